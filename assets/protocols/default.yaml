@@ -1,0 +1,2 @@
+# Every key keeps its default. docs/protocols.md lists them.
+{}

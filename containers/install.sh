@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Runs inside an image that is being built, for Docker and Singularity alike. Images hold no code of ours.
+set -euo pipefail
+shopt -s nullglob
+cd "$(dirname "$0")"
+export DEBIAN_FRONTEND=noninteractive
+
+install() { apt-get install -y -qq --no-install-recommends "$@" >/dev/null; }
+
+apt-get update -qq
+# Java's packages fail without this folder, which slim images lack.
+mkdir -p /usr/share/man/man1
+read -ra packages <<<"$(cat packages)"
+install procps "${packages[@]}"
+
+locks=(./*.lock)
+if ((${#locks[@]})); then
+    [[ -f certificates.pem ]] && export PIP_CERT=$PWD/certificates.pem
+    only_for_building=(python3-venv)
+    [[ -f batch.lock ]] && only_for_building+=(g++ python3-dev)
+    install "${only_for_building[@]}"
+    python3 -m venv /opt/python
+    for lock in "${locks[@]}"; do
+        /opt/python/bin/pip install --quiet --no-cache-dir --require-hashes --no-deps -r "$lock"
+    done
+    apt-get purge -y -qq --autoremove "${only_for_building[@]}" >/dev/null
+fi
+apt-get clean
+rm -rf /var/lib/apt/lists/*

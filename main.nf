@@ -1,0 +1,49 @@
+#!/usr/bin/env nextflow
+
+include { checkedParameters; helpText } from './workflows/parameters'
+include { code; stash } from './workflows/support'
+include { INPUTS } from './workflows/inputs'
+include { READS } from './workflows/reads'
+include { TRANSCRIPTOME } from './workflows/transcriptome'
+include { LAYERS } from './workflows/layers'
+include { LEARNING } from './workflows/learning'
+include { REPORT } from './modules/report'
+
+workflow {
+    if (params.help.toString() == 'true') {
+        log.info(helpText())
+        return
+    }
+    given = checkedParameters(params, args)
+    INPUTS(given)
+    run = INPUTS.out.run
+
+    READS(run.filter { r -> r.plan.runs }, given)
+    TRANSCRIPTOME(run.filter { r -> r.plan.samples }, READS.out.counts, given)
+    LAYERS(run.filter { r -> r.genes }, TRANSCRIPTOME.out.tables)
+    LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, given)
+
+    info = "${given.outdir}/pipeline_info"
+    shown = given.collectEntries { name, value -> [name, value instanceof List ? value.collect { path -> path.toUriString() } : value] }
+    parameters = run
+        .map { _run -> groovy.json.JsonOutput.prettyPrint(groovy.json.JsonOutput.toJson(shown)) }
+        .collectFile(name: 'parameters.json', storeDir: info, newLine: true, cache: false)
+        .map { path -> stash('parameters.json', path.bytes) }
+    versions = run
+        .map { r -> r.versions }
+        .mix(READS.out.versions, TRANSCRIPTOME.out.versions)
+        .flatMap { path -> path.readLines() + ["nextflow: '${workflow.nextflow.version}'".toString()] }
+        .unique()
+        .collectFile(name: 'versions.yml', storeDir: info, newLine: true, sort: { line -> line }, cache: false)
+        .map { path -> stash('versions.yml', path.bytes) }
+
+    REPORT(
+        code('report'),
+        run.map { r -> r.findings }.mix(READS.out.findings, TRANSCRIPTOME.out.findings, LAYERS.out.findings).toSortedList(),
+        READS.out.tables.mix(TRANSCRIPTOME.out.tables, LAYERS.out.tables).toSortedList(),
+        LEARNING.out.results.toSortedList(),
+        parameters,
+        versions,
+    )
+    REPORT.out.report.subscribe { _report -> log.info("\nThe report${given.demo ? ', on simulated data,' : ''} is ${file(given.outdir, glob: false).resolve('report.html').toUriString()}") }
+}

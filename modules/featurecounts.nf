@@ -1,0 +1,29 @@
+process FEATURECOUNTS {
+    tag "${id}"
+    label 'process_low'
+    ext tool: 'subread'
+
+    input:
+    tuple val(id), val(paired), path('alignments.bam')
+    path 'exons.saf'
+
+    output:
+    path "${id}.counts.tsv", emit: counts
+    path 'versions.yml', emit: versions
+
+    script:
+    // All three strand settings, so that inferring or correcting a sample's strandedness recounts nothing.
+    """
+    version=\$(featureCounts -v 2>&1 | grep -Eo '[0-9]+(\\.[0-9]+)+')
+    if [[ \$version =~ ^(1\\.|2\\.0\\.[01]\$) ]]; then
+        echo "featureCounts \$version is too old: counting pairs needs 2.0.2 or later." >&2
+        exit 1
+    fi
+    featureCounts -F SAF -a exons.saf -s 0,1,2 ${paired ? '-p --countReadPairs' : ''} -T ${task.cpus} ${task.ext.args ?: ''} \\
+        -o all.tsv alignments.bam alignments.bam alignments.bam
+    # It can fail and still exit with 0; then there is no table, and this fails.
+    grep -v '^#' all.tsv | cut -f 1,7-9 > ${id}.counts.tsv
+    rm all.tsv
+    echo "subread: '\$version'" > versions.yml
+    """
+}

@@ -1,0 +1,21 @@
+include { option } from '../workflows/support'
+
+process FOLDS {
+    label 'process_single'
+
+    input:
+    path 'code.zip'
+    path 'labels.json'
+    path families, stageAs: 'input/families.tsv'
+    path 'learning.json'
+    val seed
+
+    output:
+    path 'folds.tsv', emit: folds
+
+    script:
+    """
+    stressrank-task ${task.cpus} code.zip folds --labels labels.json ${option('families', families)} \\
+        --protocol learning.json --seed ${seed} --outdir .
+    """
+}

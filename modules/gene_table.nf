@@ -1,0 +1,18 @@
+include { option } from '../workflows/support'
+
+process GENE_TABLE {
+    label 'process_single'
+
+    input:
+    path 'code.zip'
+    path 'gene_ids.txt'
+    path layers, stageAs: 'layers/*'
+
+    output:
+    path '*.tsv', emit: tables
+
+    script:
+    """
+    stressrank-task ${task.cpus} code.zip gene-table --gene_ids gene_ids.txt ${option('layer', layers)} --outdir .
+    """
+}

@@ -1,0 +1,32 @@
+include { linkedIndex } from '../workflows/support'
+
+process HISAT2_ALIGN {
+    tag "${id}"
+    label 'process_high'
+    ext tool: 'hisat2'
+
+    input:
+    tuple val(id), path(first, arity: '1..*'), path(second, arity: '0..*')
+    path 'index'
+    path 'splice_sites.txt'
+    val max_intron
+    val whole_records
+
+    output:
+    tuple val(id), val(paired), path("${id}.unsorted.bam"), emit: bam
+    path "${id}.hisat2.log", emit: log
+    path 'versions.yml', emit: versions
+
+    script:
+    paired = second.size() > 0
+    reads = paired ? "-1 ${first.join(',')} -2 ${second.join(',')}" : "-U ${first.join(',')}"
+    // Counting needs only positions and the last tag, NH. Leaving out the rest saves most of the disk.
+    def slim = '''awk -F '\\t' -v OFS='\\t' '/^@/ { print; next } { print $1, $2, $3, $4, $5, $6, $7, $8, $9, "*", "*", $NF }' |'''
+    """
+    ${linkedIndex()}
+    hisat2 -x genome ${reads} -p ${task.cpus} --known-splicesite-infile splice_sites.txt --max-intronlen ${max_intron} \\
+        --new-summary --summary-file ${id}.hisat2.log ${whole_records ? '' : '--no-unal'} ${task.ext.args ?: ''} |
+        ${whole_records ? '' : slim} samtools view --fast -o ${id}.unsorted.bam -
+    echo "hisat2: '\$(hisat2 --version | sed -n '1s/.* //p')'" > versions.yml
+    """
+}

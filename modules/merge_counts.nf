@@ -1,0 +1,22 @@
+include { option } from '../workflows/support'
+
+process MERGE_COUNTS {
+    label 'process_single'
+
+    input:
+    path 'code.zip'
+    path 'input/samples.tsv'
+    path counts, stageAs: 'counts?/*'
+    path id_map, stageAs: 'id_map/*'
+    val settings
+
+    output:
+    path 'counts.tsv', emit: counts
+    path 'findings.json', emit: findings
+
+    script:
+    """
+    stressrank-task ${task.cpus} code.zip merge-counts --input input/samples.tsv \\
+        ${option('counts', counts)} ${option('id_map', id_map)} ${settings} --outdir .
+    """
+}

@@ -1,0 +1,14 @@
+process SIMULATE {
+    label 'process_single'
+
+    input:
+    path 'code.zip'
+
+    output:
+    path 'simulated_inputs', emit: study
+
+    script:
+    """
+    stressrank-task ${task.cpus} code.zip simulate --outdir simulated_inputs
+    """
+}

@@ -1,0 +1,3 @@
+from stressrank.cli import main
+
+main(prog_name="stressrank")

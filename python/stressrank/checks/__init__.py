@@ -1,0 +1,1 @@
+"""Checks of all inputs, made before any heavy work."""

@@ -1,0 +1,124 @@
+"""Reads every input the way the later steps will, and gathers all that is wrong."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import pandas as pd
+
+from stressrank.checks.inputs import Checked, Inputs
+from stressrank.checks.labels import check_labels
+from stressrank.checks.transcriptome import check_transcriptome
+from stressrank.errors import InputError, Problems
+from stressrank.evidence.expression.layer import expression_layer
+from stressrank.evidence.genomic import genomic_layer
+from stressrank.evidence.interactions import interactions_layer
+from stressrank.evidence.terms import terms_layer
+from stressrank.io.de_tables import read_de_table
+from stressrank.io.edges import read_edges
+from stressrank.io.features import read_features
+from stressrank.io.ids import GeneIndex, read_id_map, union_of
+from stressrank.io.labels import read_labels
+from stressrank.io.pairs import read_pairs
+from stressrank.protocol import read_protocol
+
+_NEEDS = {
+    "counts": "input",
+    "covariates": "input",
+    "ppi_aliases": "ppi",
+    "drop_features": "features",
+    "chromosome_aliases": "gff",
+    "fasta": "gff",
+    "stress": "labels",
+}
+
+
+def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
+    checked = Checked()
+    for given, needed in _NEEDS.items():
+        if getattr(inputs, given) and not getattr(inputs, needed):
+            problems.add(f"--{given} needs --{needed}.")
+    with problems.collect():
+        checked.protocol = read_protocol(inputs.protocol)
+    id_map = []
+    with problems.collect():
+        id_map = read_id_map(inputs.id_map)
+
+    sources = check_transcriptome(inputs, id_map, checked, problems)
+    if not (inputs.input or inputs.gff):
+        sources = _table_genes(inputs, problems)
+    if not (inputs.input or inputs.features or inputs.de_table or (inputs.gff and (inputs.terms or inputs.ppi))):
+        problems.add(
+            "There is no evidence to work on. Give --input with --counts or reads, --features or --de_table. "
+            "Interactions and terms add evidence but no genes. `-profile test` runs a simulated demo."
+        )
+    if sources:
+        with problems.collect():
+            checked.index = union_of(sources, id_map)
+
+    for step in _joins(inputs, checked.index, checked) if checked.index else _reads_alone(inputs):
+        with problems.collect():
+            step()
+    return checked
+
+
+def _table_genes(inputs: Inputs, problems: Problems) -> list[tuple[str, pd.Series]]:
+    """With no counts or annotation, the genes are those of the tables. Lists add none."""
+    sources = []
+    for path in inputs.de_table:
+        with problems.collect():
+            sources.append((path.name, _likeliest_ids(read_de_table(path)[1], inputs)))
+    for path in inputs.features:
+        with problems.collect():
+            values, _ = read_features(path, inputs.drop_features)
+            if not values.columns.empty:
+                sources.append((path.name, values.index.to_series()))
+    if (inputs.features or inputs.de_table) and not sources and not problems.messages:
+        problems.add("Gene lists alone do not say which genes to rank. Add a gene table, counts or --gff.")
+    return sources
+
+
+def _likeliest_ids(columns: list[pd.Series], inputs: Inputs) -> pd.Series:
+    """Of a GEO2R table's ID columns, the one in the labels' system."""
+    named = [ids[ids != ""].drop_duplicates() for ids in columns]
+    if inputs.labels and len(named) > 1:
+        with suppress(InputError):
+            known = GeneIndex(read_labels(inputs.labels, inputs.stress)["gene_id"].unique().tolist())
+            return max(named, key=lambda ids: len(known.pairs(ids)))
+    return named[0]
+
+
+def _joins(inputs: Inputs, index: GeneIndex, checked: Checked) -> list[Callable[[], object]]:
+    steps: list[Callable[[], object]] = [partial(terms_layer, [path], index) for path in inputs.terms]
+    if inputs.labels:
+        steps.insert(0, partial(check_labels, inputs, index, checked))
+    if inputs.features:
+        steps.append(partial(genomic_layer, inputs.features, inputs.drop_features, index))
+    if inputs.de_table:
+        steps.append(partial(expression_layer, inputs.de_table, index, extended=True))
+    if inputs.ppi:
+        steps.append(partial(interactions_layer, inputs.ppi, inputs.ppi_aliases, index, parts=1))
+    if families := inputs.families:
+
+        def join_families() -> None:
+            rows = read_pairs(families, "family")
+            pairs, match = index.join(rows["gene_id"], families.name)
+            checked.families = pairs.assign(family=rows["value"].iloc[pairs["row"]].array)[["gene", "family"]]
+            checked.findings.matches.append(match)
+
+        steps.append(join_families)
+    return steps
+
+
+def _reads_alone(inputs: Inputs) -> list[Callable[[], object]]:
+    """With no genes to join to, each file can still be checked on its own."""
+    steps: list[Callable[[], object]] = [partial(read_pairs, path, "term") for path in inputs.terms]
+    steps += [partial(read_features, path, inputs.drop_features) for path in inputs.features]
+    steps += [partial(read_de_table, path) for path in inputs.de_table]
+    if inputs.labels:
+        steps.append(partial(read_labels, inputs.labels, inputs.stress))
+    if inputs.families:
+        steps.append(partial(read_pairs, inputs.families, "family"))
+    if inputs.ppi:
+        steps.append(partial(next, read_edges(inputs.ppi)))
+    return steps

@@ -1,0 +1,52 @@
+"""Everything the user gave, and what the run will do with it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from stressrank.io.findings import Findings
+from stressrank.io.ids import GeneIndex
+from stressrank.io.labels import Labels
+from stressrank.io.samples import Sheet
+from stressrank.protocol import Protocol
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Named as the pipeline's parameters are."""
+
+    labels: Path | None = None
+    stress: list[str] = field(default_factory=list)
+    background: str | None = None
+    input: Path | None = None
+    counts: tuple[Path, ...] = ()
+    de_table: tuple[Path, ...] = ()
+    control: str = "control"
+    covariates: list[str] = field(default_factory=list)
+    fasta: Path | None = None
+    gff: Path | None = None
+    chromosome_aliases: Path | None = None
+    has_hisat2_index: bool = False
+    features: tuple[Path, ...] = ()
+    drop_features: list[str] = field(default_factory=list)
+    ppi: Path | None = None
+    ppi_aliases: Path | None = None
+    terms: tuple[Path, ...] = ()
+    families: Path | None = None
+    id_map: Path | None = None
+    protocol: Path | None = None
+
+
+@dataclass
+class Checked:
+    """Filled in as far as the inputs allow."""
+
+    protocol: Protocol = field(default_factory=Protocol)
+    sheet: Sheet | None = None
+    index: GeneIndex | None = None
+    labels: Labels | None = None
+    families: pd.DataFrame | None = None
+    correct_batches: bool = False
+    network_groups: list[str] = field(default_factory=list)
+    findings: Findings = field(default_factory=Findings)

@@ -1,0 +1,68 @@
+"""The `stressrank` command. Each subcommand is a module, imported only when it is called."""
+
+import importlib
+from typing import Any
+
+import click
+
+from stressrank import __version__
+from stressrank.errors import InputError
+
+COMMANDS = {
+    "For everyone": {
+        "run": "Set up what is missing and run the pipeline.",
+        "samplesheet": "Draft a sample sheet from ENA's metadata.",
+        "simulate": "Write the demo's simulated study.",
+        "build-images": "Build container images.",
+    },
+    "The pipeline's steps": {
+        "check": "Check every input and the experimental design.",
+        "download": "Fetch one run's reads from ENA.",
+        "inspect-reads": "Check that one sample's FASTQ files are whole.",
+        "reference": "Prepare a genome and its annotation for alignment and counting.",
+        "sample-counts": "Infer each sample's strandedness and judge its counts.",
+        "merge-counts": "Join count tables.",
+        "correct-batches": "Remove differences between studies with ComBat-seq.",
+        "de": "Test for differential expression.",
+        "pca": "Place the samples by principal components.",
+        "coexpression": "Find modules of co-expressed genes.",
+        "expression-layer": "Make evidence from differential expression tables.",
+        "coexpression-layer": "Make evidence from co-expression modules.",
+        "genomic-layer": "Make evidence from gene tables and gene lists.",
+        "interactions-layer": "Make evidence from protein interactions.",
+        "terms-layer": "Make evidence from domains and GO terms.",
+        "gene-table": "Join the layers into one table.",
+        "folds": "Deal the genes into folds.",
+        "rank": "Evaluate a model and rank every gene for one stress.",
+        "report": "Write the HTML report.",
+    },
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for commands in COMMANDS.values() for name in commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return importlib.import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl(list(commands.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException("\n".join(error.args)) from error
+        except OSError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(__version__)
+def main() -> None:
+    """Rank a plant's genes for drought, salt, cold or heat tolerance."""

@@ -1,0 +1,51 @@
+import platform
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stressrank import __version__
+from stressrank.checks.check import check_inputs
+from stressrank.checks.inputs import Inputs
+from stressrank.checks.plan import write_plan
+from stressrank.cli import options
+from stressrank.errors import Problems
+from stressrank.io.files import write_json, write_lines
+
+_LIBRARIES = ("numpy", "pandas", "pydeseq2", "scikit-learn", "scipy")
+
+
+@click.command()
+@click.option("--labels", type=options.FILE)
+@click.option("--stress", callback=options.comma_list)
+@options.background
+@click.option("--input", type=options.FILE)
+@click.option("--counts", type=options.FILE, multiple=True)
+@click.option("--de_table", type=options.FILE, multiple=True)
+@options.control
+@options.covariates
+@click.option("--fasta", type=options.FILE)
+@click.option("--gff", type=options.FILE)
+@click.option("--chromosome_aliases", type=options.FILE)
+@click.option("--has_hisat2_index", type=bool, default=False)
+@click.option("--features", type=options.FILE, multiple=True)
+@options.drop_features
+@click.option("--ppi", type=options.FILE)
+@click.option("--ppi_aliases", type=options.FILE)
+@click.option("--terms", type=options.FILE, multiple=True)
+@click.option("--families", type=options.FILE)
+@options.id_map
+@options.protocol
+@click.option("--exit_zero", is_flag=True, help="Leave it to the caller to act on problems.json.")
+@options.outdir
+def command(exit_zero: bool, outdir: Path, **given: Any) -> None:
+    """Check every input and the experimental design, and report all problems at once."""
+    problems = Problems()
+    write_plan(check_inputs(Inputs(**given), problems), outdir)
+    write_json(problems.messages, outdir / "problems.json")
+    versions = {"stressrank": __version__, "python": platform.python_version()}
+    versions |= {name: version(name) for name in _LIBRARIES}
+    write_lines((f"{name}: '{number}'" for name, number in versions.items()), outdir / "versions.yml")
+    if not exit_zero:
+        problems.raise_if_any()

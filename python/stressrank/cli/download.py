@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import click
+
+from stressrank.cli import options
+from stressrank.reads.ena import PORTAL, Archive, Unavailable
+
+_TRY_LATER = 75
+
+
+@click.command()
+@click.argument("run")
+@click.option("--ena_url", default=PORTAL)
+@click.option("--attempts", type=click.IntRange(1), default=Archive.attempts)
+@options.outdir
+def command(run: str, ena_url: str, attempts: int, outdir: Path) -> None:
+    """Fetch one run's reads from ENA. Exits with 75 if ENA has them but did not deliver."""
+    try:
+        if not Archive(ena_url, attempts).download(run, outdir):
+            click.echo(f"ENA has no FASTQ files for {run} that fit its declared layout.", err=True)
+    except Unavailable as error:
+        click.echo(f"Error: {error}", err=True)
+        raise SystemExit(_TRY_LATER) from error

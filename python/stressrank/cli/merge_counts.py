@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from stressrank.cli import options
+from stressrank.io.counts import merge_counts, read_counts
+from stressrank.io.findings import Findings
+from stressrank.io.ids import read_id_map
+from stressrank.io.samples import read_sheet
+from stressrank.io.tables import write_table
+
+
+@click.command()
+@options.sheet
+@options.control
+@click.option("--counts", type=options.FILE, multiple=True, required=True)
+@options.id_map
+@options.outdir
+def command(sheet: Path, control: str, counts: list[Path], id_map: Path | None, outdir: Path) -> None:
+    """Join count tables into counts.tsv."""
+    samples = read_sheet(sheet, control).samples.index.tolist()
+    merged = merge_counts([(path.name, read_counts(path, samples)) for path in counts], read_id_map(id_map))
+    write_table(merged.values[samples].astype("Int64").reset_index(), outdir / "counts.tsv")
+    Findings(merged.notes).save(outdir)

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import click
+
+from stressrank.cli import options
+from stressrank.io.tables import write_table
+from stressrank.report.page import match_tables, render_report
+from stressrank.report.results import read_results
+
+
+@click.command()
+@click.option("--stresses", type=click.Path(path_type=Path), required=True, help="Holds a folder per stress.")
+@click.option("--tables", type=click.Path(path_type=Path), required=True, help="Holds the other steps' tables.")
+@click.option("--findings", type=options.FILE, multiple=True)
+@click.option("--parameters", type=options.FILE, required=True)
+@click.option("--versions", type=options.FILE, required=True)
+@options.outdir
+def command(stresses: Path, tables: Path, findings: list[Path], parameters: Path, versions: Path, outdir: Path) -> None:
+    """Write report.html, its figures, and the record of ID matches."""
+    results = read_results(stresses, tables, findings, parameters, versions)
+    for name, table in match_tables(results.findings.matches).items():
+        write_table(table, outdir / "features" / f"{name}.tsv")
+    (outdir / "report.html").write_text(render_report(results, outdir / "figures"), encoding="utf-8")

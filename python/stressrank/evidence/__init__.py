@@ -1,0 +1,1 @@
+"""Layers: each turns one kind of file into evidence about every gene."""

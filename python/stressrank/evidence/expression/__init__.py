@@ -1,0 +1,1 @@
+"""Evidence from RNA-seq counts."""

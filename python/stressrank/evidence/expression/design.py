@@ -1,0 +1,164 @@
+"""What a sample sheet asks to be compared, and whether that can be estimated.
+
+Design matrices are built here, so the user's names never pass through a formula.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from stressrank.errors import InputError, Problems
+from stressrank.io.files import safe_name
+from stressrank.io.samples import NO_GROUP, Sheet
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One results table: a column of the design matrix, and the samples that it compares."""
+
+    name: str
+    column: str
+    samples: list[str]
+
+
+@dataclass(frozen=True)
+class Design:
+    matrix: pd.DataFrame
+    contrasts: list[Contrast]
+
+
+def plan_designs(sheet: Sheet, *, model_study: bool = True) -> tuple[list[Design], list[str]]:
+    """One design per group and, with two groups, one for their interaction. Also notes for the report."""
+    problems = Problems()
+    designs = []
+    for group, samples in sheet.samples.groupby("group", sort=False):
+        with problems.collect():
+            # A study that is confounded with condition spoils corrected counts just as much.
+            design = _group_design(sheet, group, samples, model_study=True)
+            designs.append(design if model_study else _group_design(sheet, group, samples, model_study=False))
+    names = [contrast.name.lower() for design in designs for contrast in design.contrasts]
+    if len(set(names)) < len(names):
+        problems.add(f"{sheet.name}: two pairs of group and condition give the same file name. Rename one.")
+    problems.raise_if_any()
+
+    notes = [
+        f"The covariate {name} is modelled as a {'number' if _is_continuous(sheet.samples[name]) else 'category'}."
+        for name in sheet.covariates
+    ]
+    groups = sorted(sheet.samples["group"].unique(), key=str.lower)
+    if len(groups) == 2 and (interaction := _interaction_design(sheet, groups[1], model_study)):
+        designs.append(interaction)
+        notes.append(f"The interaction is the response in {groups[1]} minus the response in {groups[0]}.")
+    elif len(groups) > 1:
+        notes.append("No interaction was tested: that needs exactly two groups with a treatment in common.")
+    return designs, notes
+
+
+def indicators(column: pd.Series, reference: str | None = None) -> pd.DataFrame:
+    """A 0/1 column for each level but the reference, which is by default the first in the alphabet."""
+    levels = sorted(column.unique())
+    levels.remove(levels[0] if reference is None else reference)
+    return pd.DataFrame({f"{column.name}={level}": column == level for level in levels}, column.index, dtype=float)
+
+
+def covariate_columns(sheet: Sheet, samples: pd.DataFrame) -> list[pd.DataFrame]:
+    blocks = []
+    for name in sheet.covariates:
+        if _is_continuous(sheet.samples[name]):
+            values = _as_numbers(sheet.samples[name])
+            blocks.append(((values - values.mean()) / values.std()).loc[samples.index].to_frame())
+        else:
+            blocks.append(indicators(samples[name]))
+    return blocks
+
+
+def independent_columns(blocks: list[pd.DataFrame]) -> pd.DataFrame:
+    """An intercept and the blocks, less each column that the ones before it determine."""
+    matrix = pd.concat([pd.DataFrame({"intercept": 1.0}, blocks[0].index), *blocks], axis=1)
+    kept: list[str] = []
+    for name in matrix:
+        if np.linalg.matrix_rank(matrix[[*kept, name]]) > len(kept):
+            kept.append(name)
+    return matrix[kept]
+
+
+def _as_numbers(column: pd.Series) -> pd.Series:
+    return pd.to_numeric(column.str.replace(",", "."), errors="coerce")
+
+
+def _is_continuous(column: pd.Series) -> bool:
+    """Batches coded 1, 2, 3 are categories; ages and RNA integrity numbers are not."""
+    values = _as_numbers(column)
+    if values.isna().any() or values.nunique() < 3:
+        return False
+    return bool((values % 1 != 0).any() or values.nunique() > len(values) / 2)
+
+
+def _nuisance(sheet: Sheet, samples: pd.DataFrame, model_study: bool) -> list[pd.DataFrame]:
+    return [indicators(samples["study"])] * model_study + covariate_columns(sheet, samples)
+
+
+def _contrast_name(sheet: Sheet, prefix: str, treatment: str) -> str:
+    return f"{prefix}_{safe_name(treatment)}" if sheet.samples["condition"].nunique() > 2 else prefix
+
+
+def _group_design(sheet: Sheet, group: str, samples: pd.DataFrame, model_study: bool) -> Design:
+    where = sheet.name if group == NO_GROUP else f"{sheet.name}, group {group}"
+    condition = samples["condition"]
+    if sheet.control not in condition.array or condition.nunique() < 2:
+        raise InputError(
+            f"{where}: there must be both {sheet.control} and treated samples.\n"
+            + _cross_table(sheet.samples, ["group"])
+        )
+    tested = indicators(condition, sheet.control)
+    matrix = independent_columns([*_nuisance(sheet, samples, model_study), tested])
+    if not tested.columns.isin(matrix.columns).all():
+        factors = [name for name in ["study", *sheet.covariates] if samples[name].nunique() > 1]
+        raise InputError(
+            f"{where}: the effect of condition cannot be told apart from that of {' and '.join(factors)}. "
+            f"Treated samples need {sheet.control} samples that share their {' and '.join(factors)}.\n"
+            + _cross_table(samples, factors)
+        )
+    if len(matrix) <= matrix.shape[1]:
+        raise InputError(
+            f"{where}: {len(matrix)} samples leave no replicates for a design of {matrix.shape[1]} terms. "
+            "Add replicates, or drop a covariate.\n" + _cross_table(samples, ["study"])
+        )
+    contrasts = [
+        Contrast(
+            _contrast_name(sheet, f"de_{safe_name(group)}", treatment),
+            f"condition={treatment}",
+            samples.index[condition.isin([sheet.control, treatment])].tolist(),
+        )
+        for treatment in condition.unique()
+        if treatment != sheet.control
+    ]
+    return Design(matrix, contrasts)
+
+
+def _interaction_design(sheet: Sheet, second_group: str, model_study: bool) -> Design | None:
+    samples = sheet.samples
+    treated = indicators(samples["condition"], sheet.control)
+    differently = treated.mul(samples["group"] == second_group, axis=0).add_prefix("interaction:")
+    blocks = [*_nuisance(sheet, samples, model_study), indicators(samples["group"]), treated, differently]
+    matrix = independent_columns(blocks)
+    contrasts = [
+        Contrast(
+            _contrast_name(sheet, "interaction", treatment),
+            column,
+            samples.index[samples["condition"].isin([sheet.control, treatment])].tolist(),
+        )
+        for treatment in samples["condition"].unique()
+        if (column := f"interaction:condition={treatment}") in matrix
+    ]
+    return Design(matrix, contrasts) if contrasts else None
+
+
+def _cross_table(samples: pd.DataFrame, factors: list[str]) -> str:
+    return pd.crosstab([samples[name] for name in factors], samples["condition"]).to_string()
+
+
+def correctable_samples(samples: pd.DataFrame) -> pd.DataFrame:
+    """Without one-sample studies, in which the study cannot be told from the sample."""
+    return samples[samples["study"].duplicated(keep=False)]

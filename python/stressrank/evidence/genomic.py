@@ -1,0 +1,41 @@
+"""The layer of the user's gene tables and gene lists."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stressrank.errors import InputError, examples
+from stressrank.io.features import read_features
+from stressrank.io.files import stem
+from stressrank.io.ids import GeneIndex
+from stressrank.io.layers import Layer, per_gene
+from stressrank.io.tables import heading_key
+
+
+def genomic_layer(paths: Sequence[Path], drop: Sequence[str], index: GeneIndex) -> Layer:
+    columns: dict[str, pd.Series] = {}
+    matches = []
+    dropped = set()
+    for path in paths:
+        values, headings = read_features(path, drop)
+        dropped.update(map(heading_key, headings))
+        pairs, match = index.join(values.index.to_series(), path.name)
+        matches.append(match)
+        if values.columns.empty:
+            # A list speaks of every gene: those off it are known to be off it.
+            block = pd.DataFrame({stem(path): np.isin(np.arange(len(index)), pairs["gene"]).astype(float)})
+        else:
+            block = per_gene(values, pairs, len(index))
+        for heading, column in block.items():
+            name = heading
+            while name in columns:
+                name = f"{stem(path)}_{name}"
+            columns[name] = column
+    if unknown := [name for name in drop if heading_key(name) not in dropped]:
+        raise InputError(
+            f"--drop_features names {examples(unknown)}, which no gene table has. "
+            f"Their columns are {examples(columns, 40)}."
+        )
+    return Layer("genomic", pd.DataFrame(columns), matches=matches)

@@ -1,0 +1,29 @@
+"""The layer of domains and other annotation terms."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from stressrank.io.ids import GeneIndex
+from stressrank.io.layers import Layer, Links
+from stressrank.io.pairs import read_pairs
+
+
+def terms_layer(paths: Sequence[Path], index: GeneIndex) -> Layer:
+    joined, matches = [], []
+    for path in paths:
+        terms = read_pairs(path, "term")
+        pairs, match = index.join(terms["gene_id"], path.name)
+        joined.append(pairs.assign(term=terms["value"].iloc[pairs["row"]].array)[["gene", "term"]])
+        matches.append(match)
+    annotated = pd.concat(joined).drop_duplicates()
+    codes, names = pd.factorize(annotated["term"], sort=True)
+    matrix = sparse.csr_array(
+        (np.ones(len(codes), np.float32), (annotated["gene"], codes)), shape=(len(index), len(names))
+    )
+    count = pd.Series(matrix.sum(axis=1), dtype=float)
+    columns = pd.DataFrame({"term_count": count.where(count > 0)})
+    return Layer("terms", columns, Links(matrix, names.tolist()), matches)

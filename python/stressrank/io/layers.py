@@ -1,0 +1,61 @@
+"""A layer of evidence, and the folder of plain files that carries it between tasks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+from scipy import sparse
+
+from stressrank.io.files import read_json, write_json
+from stressrank.io.findings import Findings
+from stressrank.io.ids import Match
+
+
+@dataclass(frozen=True)
+class Links:
+    """A sparse matrix with one row per gene, and what its columns stand for."""
+
+    matrix: sparse.csr_array
+    names: list[str]
+
+
+@dataclass
+class Layer:
+    """Rows follow the genes to rank. NaN means that the layer knows nothing of a gene."""
+
+    name: str
+    columns: pd.DataFrame
+    links: Links | None = None
+    matches: list[Match] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def save(self, folder: Path) -> None:
+        about = {
+            "name": self.name,
+            "genes": len(self.columns),
+            "links": self.links and self.links.names,
+        }
+        write_json(about, folder / "layer.json")
+        Findings(self.notes, self.matches).save(folder)
+        self.columns.to_parquet(folder / "columns.parquet", index=False)
+        if self.links:
+            sparse.save_npz(folder / "links.npz", self.links.matrix)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Layer":
+        about = read_json(folder / "layer.json")
+        columns = pd.read_parquet(folder / "columns.parquet").reindex(range(about["genes"]))
+        links = None if about["links"] is None else Links(sparse.load_npz(folder / "links.npz"), about["links"])
+        return cls(about["name"], columns, links)
+
+
+def per_gene(values: pd.DataFrame, pairs: pd.DataFrame, genes: int) -> pd.DataFrame:
+    """A file's rows laid out by gene, averaged where several rows name one gene."""
+    rows = values.iloc[pairs["row"]].astype(float)
+    return rows.groupby(pairs["gene"].to_numpy()).mean().reindex(range(genes))
+
+
+def load_layers(folders: Sequence[Path]) -> list[Layer]:
+    """In order of name, since the order of columns sways a model's random choices."""
+    return sorted(map(Layer.load, folders), key=lambda layer: layer.name)

@@ -1,0 +1,1 @@
+"""Setting up what the pipeline needs, and starting Nextflow."""

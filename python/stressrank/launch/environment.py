@@ -1,0 +1,94 @@
+"""The locked Python environments that tasks and tests run in.
+
+Only the standard library is used here: `./run` calls this before anything is installed.
+"""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from stressrank.errors import InputError
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the pipeline inside the package; in a checkout it is the root.
+PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
+
+
+def cache_folder() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stressrank"
+    return Path(os.environ.get("STRESSRANK_CACHE") or default).absolute()
+
+
+def say(message: str) -> None:
+    print(f"stressrank: {message}", file=sys.stderr, flush=True)
+
+
+def call(command: Sequence[object], doing: str) -> None:
+    if subprocess.run([str(word) for word in command], stdout=sys.stderr).returncode:
+        raise InputError(f"{doing} failed; the cause is printed above. Run again once it is put right.")
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:12]
+
+
+def once(folder: Path, doing: str, make: Callable[[], None], step: str = "ready") -> Path:
+    """Run `make` unless it has finished before. An interrupted one runs again, and never two at a time."""
+    stamp = folder / f".{step}"
+    if not stamp.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with (folder / ".stressrank-lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not stamp.exists():
+                say(f"{doing} (once, into {folder})")
+                make()
+                stamp.touch()
+    return folder
+
+
+def lock_file(name: str) -> Path:
+    return PIPELINE / ("requirements.lock" if name == "core" else f"locks/{name}.lock")
+
+
+def python_environment(*locks: str) -> Path:
+    """The `bin` folder of an environment made from the first lock file, with the others added."""
+    python, folder = Path(sys.executable).resolve(), _environment_folder(locks[0])
+    for name in locks:
+
+        def install(name: str = name) -> None:
+            if name == locks[0]:
+                call([_uv(), "venv", "-q", "--allow-existing", "--python", python, folder], "Setting up Python")
+            options = ["--require-hashes", "--compile-bytecode", "--python", folder / "bin" / "python"]
+            call([_uv(), "pip", "install", "-q", *options, "-r", lock_file(name)], "Installing Python packages")
+
+        once(folder, f"installing Python packages: {name}", install, digest(lock_file(name).read_text()))
+    return folder / "bin"
+
+
+def has_installed(first: str, name: str) -> bool:
+    return (_environment_folder(first) / f".{digest(lock_file(name).read_text())}").exists()
+
+
+def _environment_folder(name: str) -> Path:
+    return cache_folder() / f"{name}-{digest(str(Path(sys.executable).resolve()), lock_file(name).read_text())}"
+
+
+def _uv() -> str:
+    # `uv run` names itself in UV; otherwise uv is one of our dependencies.
+    if found := os.environ.get("UV") or shutil.which("uv", path=Path(sys.executable).parent):
+        return found
+    import uv
+
+    return uv.find_uv_bin()
+
+
+if __name__ == "__main__":
+    try:
+        print(python_environment(*sys.argv[1:]))
+    except InputError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,75 @@
+"""What a run will use, worked out from its arguments, so that nothing else is installed."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from stressrank.errors import InputError
+from stressrank.io.samples import read_sheet
+from stressrank.launch.environment import PIPELINE
+from stressrank.protocol import Protocol, read_protocol
+
+ENGINES = ("docker", "podman", "singularity", "apptainer")
+
+
+@dataclass(frozen=True)
+class Needs:
+    """`tools` are named as in containers/images.json."""
+
+    parameters: dict[str, str]
+    profiles: list[str]
+    tools: list[str]
+    extras: list[str]
+
+    @property
+    def engine(self) -> str | None:
+        return next((name for name in self.profiles if name in ENGINES), None)
+
+
+def work_out_needs(arguments: list[str]) -> Needs:
+    """Faulty inputs are passed over here: the pipeline's own check reports them."""
+    given = _values(arguments)
+    profiles = given.get("-profile", "").split(",")
+    parameters = {}
+    with suppress(KeyError, OSError, AttributeError, yaml.YAMLError):
+        listed = yaml.safe_load(Path(given["-params-file"]).read_text()).items()
+        parameters = {name: str(value) for name, value in listed if value is not None}
+    parameters |= {name[2:]: value for name, value in given.items() if name.startswith("--")}
+    if _is_on(parameters, "help"):
+        return Needs(parameters, [], [], [])
+
+    reads = several_studies = "test" in profiles or _is_on(parameters, "demo")
+    downloads = False
+    with suppress(KeyError, InputError):
+        sheet = read_sheet(Path(parameters["input"]), parameters.get("control", "control"))
+        reads, downloads = not sheet.runs.empty, (sheet.runs["accession"] != "").any()
+        several_studies = sheet.samples["study"].nunique() > 1
+    settings = _protocol(parameters.get("protocol", "default")).reads
+    tools = ["python"]
+    if reads:
+        tools += [settings.trimmer, "hisat2", "subread", "multiqc"]
+        tools += ["fastqc"] * settings.fastqc + ["sratools"] * bool(downloads)
+        tools += ["samtools"] * (settings.sort_alignments or _is_on(parameters, "save_bam"))
+    return Needs(parameters, profiles, tools, ["batch"] * several_studies)
+
+
+def _values(arguments: list[str]) -> dict[str, str]:
+    values = {}
+    for word, following in zip(arguments, [*arguments[1:], "-"], strict=False):
+        if word.startswith("-"):
+            name, has_value, value = word.partition("=")
+            values[name] = value if has_value else "true" if following.startswith("-") else following
+    return values
+
+
+def _is_on(parameters: dict[str, str], name: str) -> bool:
+    return parameters.get(name, "").lower() == "true"
+
+
+def _protocol(name: str) -> Protocol:
+    ours = PIPELINE / "assets" / "protocols" / f"{name}.yaml"
+    with suppress(InputError):
+        return read_protocol(ours if ours.exists() else Path(name))
+    return Protocol()

@@ -1,0 +1,54 @@
+"""Everything that `stressrank run` sets up before it hands over to Nextflow."""
+
+import os
+import shutil
+from pathlib import Path
+
+from stressrank.launch.environment import PIPELINE, has_installed, python_environment
+from stressrank.launch.images import IMAGES, build_images
+from stressrank.launch.needs import Needs, work_out_needs
+from stressrank.launch.nextflow import missing_packages, nextflow_command
+from stressrank.launch.system import install_packages, missing_programs
+
+_CLOUDS = {"awsbatch", "googlebatch"}
+
+
+def prepare_run(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
+    """Nextflow's command line and its environment."""
+    if not arguments or arguments == ["-resume"]:
+        arguments = ["-profile", "test", *arguments]
+    needs = work_out_needs(arguments)
+    native = bool(needs.tools) and not needs.engine and not _CLOUDS.intersection(needs.profiles)
+    install_packages(missing_packages() + (_native_packages(needs) if native else []))
+
+    folders = []
+    if native:
+        folders.append(python_environment("core", *needs.extras))
+        if "multiqc" in needs.tools and not shutil.which("multiqc"):
+            folders.append(python_environment("multiqc"))
+    elif needs.engine:
+        image_dir = needs.parameters.get("image_dir")
+        build_images(_built_here(needs), needs.engine, Path(image_dir) if image_dir else None)
+    path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", os.defpath)])
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {"PATH": path}
+    return [str(nextflow_command()), "run", str(PIPELINE / "main.nf"), *arguments], environment
+
+
+def _native_packages(needs: Needs) -> list[str]:
+    packages = ["procps", *(name for tool in needs.tools for name in IMAGES["tools"][tool]["packages"].split())]
+    if "batch" in needs.extras and not has_installed("core", "batch"):
+        packages += ["build-essential", "python3-dev"]
+    return missing_programs(dict.fromkeys(packages))
+
+
+def _built_here(needs: Needs) -> list[str]:
+    from_debian = needs.parameters.get("images") == "debian"
+    return [
+        tool
+        for tool in needs.tools
+        if (
+            "python_image" not in needs.parameters
+            if tool == "python"
+            else from_debian or "public" not in IMAGES["tools"][tool]
+        )
+    ]

@@ -1,0 +1,1 @@
+"""Models, folds, evaluation and ranking."""

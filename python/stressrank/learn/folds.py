@@ -1,0 +1,54 @@
+"""Cross-validation folds for every gene, made once and shared by all stresses and models."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from stressrank.io.labels import Labels
+
+
+def make_folds(labels: Labels, families: np.ndarray | None, folds: int, repeats: int, seed: int) -> pd.DataFrame:
+    """Columns `random_1`, ... and, given families, `family` and `family_1`, ... Folds count from 1."""
+    member = np.zeros((len(labels.gene_ids), len(labels.known)), bool)
+    for column, genes in enumerate(labels.known.values()):
+        member[genes, column] = True
+    strata = np.unique(member, axis=0, return_inverse=True)[1]
+    table = pd.DataFrame(index=range(len(strata)))
+    for repeat in range(1, repeats + 1):
+        table[f"random_{repeat}"] = 1 + random_folds(strata, folds, np.random.default_rng([seed, repeat]))
+    if families is not None:
+        table["family"] = families
+        for repeat in range(1, repeats + 1):
+            rng = np.random.default_rng([seed, repeat])
+            table[f"family_{repeat}"] = 1 + family_folds(strata, families, folds, rng)
+    return table
+
+
+def random_folds(strata: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
+    """Each stratum shuffled and dealt round the folds."""
+    order = np.lexsort((rng.random(len(strata)), strata))
+    return np.argsort(order) % folds
+
+
+def family_folds(strata: np.ndarray, families: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
+    """Whole families, each put in the fold that is shortest of its strata."""
+    family = np.unique(families, return_inverse=True)[1]
+    shares = np.zeros((family.max() + 1, strata.max() + 1))
+    np.add.at(shares, (family, strata), 1 / np.bincount(strata)[strata])
+    # Large families go first so that small ones can even things out; the jitter makes repeats differ.
+    order = np.argsort(-shares.sum(axis=1) * rng.lognormal(0, 1, len(shares)))
+    loads = np.zeros((folds, shares.shape[1]))
+    fold_of = np.empty(len(shares), int)
+    for chosen in order:
+        fold_of[chosen] = np.argmin(loads @ shares[chosen] + 1e-12 * loads.sum(axis=1))
+        loads[fold_of[chosen]] += shares[chosen]
+    return fold_of[family]
+
+
+def family_numbers(memberships: pd.DataFrame, genes: int) -> np.ndarray:
+    """From rows of gene and family. Families that share a gene merge, and an unlisted gene is its own."""
+    family = genes + pd.factorize(memberships["family"])[0]
+    size = genes + len(memberships)
+    links = sparse.coo_array((np.ones(len(family)), (memberships["gene"], family)), shape=(size, size))
+    return connected_components(links, directed=False)[1][:genes]

@@ -1,0 +1,65 @@
+"""Whether a sample's FASTQ files are whole. fastp and Trimmomatic both accept cut files without complaint."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from xopen import xopen
+
+from stressrank.errors import InputError
+from stressrank.io.files import reading
+
+_BLOCK = 1 << 22
+_LONGEST_RECORD = 1 << 16
+
+
+@dataclass
+class Inspection:
+    fragments: int = 0
+    notes: list[str] = field(default_factory=list)
+    fault: str | None = None
+
+
+def inspect_reads(runs: Sequence[Sequence[Path]]) -> Inspection:
+    """Each run is one file, or two mates."""
+    found = Inspection()
+    try:
+        if len({len(run) for run in runs}) > 1:
+            raise InputError("it has both paired and single-end runs. Keep one kind.")
+        for run in runs:
+            scans = [_scan(path) for path in run]
+            if len({reads for reads, _ in scans}) > 1:
+                sizes = " and ".join(f"{path.name} has {n:,} reads" for path, (n, _) in zip(run, scans, strict=True))
+                raise InputError(f"{sizes}. One is truncated, or they are not mates.")
+            found.fragments += scans[0][0]
+            if (note := _quality_note(scans[0][1])) and note not in found.notes:
+                found.notes.append(note)
+    except InputError as error:
+        found.fault = str(error)
+    return found
+
+
+def _scan(path: Path) -> tuple[int, set[int]]:
+    """The number of reads, and the quality letters of the first few thousand."""
+    with reading(path), xopen(path, "rb", threads=0) as fastq:
+        head = tail = fastq.read(_BLOCK)
+        lines = head.count(b"\n")
+        while block := fastq.read(_BLOCK):
+            lines += block.count(b"\n")
+            tail = tail[-_LONGEST_RECORD:] + block
+    if not head.startswith(b"@"):
+        raise InputError(f"{path.name} is {'not FASTQ' if head else 'empty'}.")
+    body = tail.rstrip()
+    lines += 1 - tail[len(body) :].count(b"\n")
+    last = body[-_LONGEST_RECORD:].splitlines()[-4:]
+    if lines % 4 or len(last[1]) != len(last[3]) or not last[2].startswith(b"+"):
+        raise InputError(f"{path.name} is truncated: its last read is incomplete. Fetch or copy it again.")
+    return lines // 4, set(b"".join(head[: 1 << 20].splitlines()[3::4]))
+
+
+def _quality_note(letters: set[int]) -> str | None:
+    if len(letters) == 1:
+        return "every base has the same quality, as in SRA Lite, so quality trimming did nothing."
+    if letters and min(letters) >= ord("@") and max(letters) > ord("_"):
+        return "its qualities look like the old Phred+64 code, so quality trimming did nothing."
+    return None

@@ -1,0 +1,30 @@
+<!-- For the strict parser and its linter. 25.04.4's own linter crashes, and 25.04.0 lacks two jars. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>stressrank</groupId>
+  <artifactId>strict-nextflow-jars</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>io.nextflow</groupId>
+      <artifactId>nextflow</artifactId>
+      <version>25.04.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.seqera</groupId>
+          <artifactId>lib-trace</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.nextflow</groupId>
+      <artifactId>nf-commons</artifactId>
+      <version>25.04.4</version>
+    </dependency>
+    <dependency>
+      <groupId>io.nextflow</groupId>
+      <artifactId>nf-httpfs</artifactId>
+      <version>25.04.4</version>
+    </dependency>
+  </dependencies>
+</project>

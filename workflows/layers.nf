@@ -1,0 +1,49 @@
+// One layer per kind of evidence that was given, and the gene table that shows them all.
+
+include { code; namedFiles; options } from './support'
+include { LAYER as GENOMIC_LAYER; LAYER as TERMS_LAYER; LAYER as INTERACTIONS_LAYER; LAYER as EXPRESSION_LAYER; LAYER as COEXPRESSION_LAYER } from '../modules/layer'
+include { GENE_TABLE } from '../modules/gene_table'
+
+workflow LAYERS {
+    take:
+    run
+    transcriptome
+
+    main:
+    genes = run.map { r -> r.genes }
+    withTables = run.combine(transcriptome.toSortedList { a, b -> a.name <=> b.name }.map { paths -> [paths] })
+
+    GENOMIC_LAYER(code('genomic-layer'), 'genomic-layer', genes, run.flatMap { r -> job(r, r.given.subMap(['features']), r.given.subMap(['drop_features'])) })
+    TERMS_LAYER(code('terms-layer'), 'terms-layer', genes, run.flatMap { r -> job(r, r.given.subMap(['terms']), [:]) })
+    INTERACTIONS_LAYER(code('interactions-layer'), 'interactions-layer', genes, run.flatMap { r -> job(r, r.given.subMap(['ppi', 'ppi_aliases']), r.plan.protocol.interactions) })
+    EXPRESSION_LAYER(
+        code('expression-layer'),
+        'expression-layer',
+        genes,
+        withTables.flatMap { r, paths -> job(r, [de_table: named(paths, /(de_|interaction).*/) + r.given.de_table], [extended: r.plan.protocol.expression.extended_features]) },
+    )
+    COEXPRESSION_LAYER(
+        code('coexpression-layer'),
+        'coexpression-layer',
+        genes,
+        withTables.flatMap { r, paths -> job(r, [modules: named(paths, /modules_.*/)], [:]) },
+    )
+
+    made = GENOMIC_LAYER.out.layer.mix(TERMS_LAYER.out.layer, INTERACTIONS_LAYER.out.layer, EXPRESSION_LAYER.out.layer, COEXPRESSION_LAYER.out.layer)
+    together = made.collect(sort: true)
+    GENE_TABLE(code('gene-table'), run.map { r -> r.gene_ids }, together)
+
+    emit:
+    layers = together
+    findings = made.map { layer -> layer.resolve('findings.json') }
+    tables = GENE_TABLE.out.tables.flatten().filter { path -> path.name == 'columns.tsv' }
+}
+
+// The layer's one task, or none where it has no files.
+def job(run, filesByName, settings) {
+    return filesByName.values().any() ? [namedFiles(filesByName + run.given.subMap(['id_map'])) + [options(settings)]] : []
+}
+
+def named(paths, pattern) {
+    return paths.findAll { path -> path.name ==~ pattern }
+}
