@@ -39,7 +39,7 @@ class Expression(Section):
     test_corrected_counts: bool = False
     extended_features: bool = True
     keep_uncorrected_genes: bool = False
-    min_network_samples: int = Field(15, ge=6)
+    min_network_samples: int = Field(default=15, ge=6)
 
 
 class Interactions(Section):
@@ -49,8 +49,8 @@ class Interactions(Section):
 class Learning(Section):
     model: Literal["default", "forest", "xgboost"] = "default"
     background: Literal["genome", "labelled"] | None = None
-    folds: int = Field(5, ge=2, le=10)
-    repeats: int = Field(3, ge=1, le=100)
+    folds: int = Field(default=5, ge=2, le=10)
+    repeats: int = Field(default=3, ge=1, le=100)
 
 
 class Protocol(Section):

@@ -17,7 +17,7 @@ from stressrank.io.tables import heading_key
 def genomic_layer(paths: Sequence[Path], drop: Sequence[str], index: GeneIndex) -> Layer:
     columns: dict[str, pd.Series] = {}
     matches = []
-    dropped = set()
+    dropped: set[str] = set()
     for path in paths:
         values, headings = read_features(path, drop)
         dropped.update(map(heading_key, headings))

@@ -81,7 +81,7 @@ def summarise(result: OutOfFold, task: Task) -> dict[str, float]:
             tested = task.compared & (folds == fold)
             rows.append(fold_metrics(truth[tested], scores[tested], calls[tested]))
     values = pd.DataFrame(rows, columns=METRICS)
-    summary = {"tested_folds": int(values["auroc"].count())}
+    summary: dict[str, float] = {"tested_folds": int(values["auroc"].count())}
     for name in METRICS:
         summary |= {name: values[name].mean(), f"{name}_sd": values[name].std()}
     return summary

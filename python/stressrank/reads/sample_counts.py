@@ -90,7 +90,7 @@ def judge_sample(name: str, declared: str, files: Path, limits: Limits) -> Sampl
             cause = "most fragments fit several places, as ribosomal RNA does"
         else:
             cause = "the reads map outside the annotated exons, as genomic DNA does"
-        fault = f"only {counted:,} of its {aligned:,} fragments count towards a gene (--min_counted is {limits.counted}%): {cause}"
+        fault = f"only {counted:,} of {aligned:,} fragments are counted (--min_counted is {limits.counted}%): {cause}"
     return SampleCounts(ways[used].rename(name), quality, notes, fault and f"Sample {name}: {fault}.")
 
 

@@ -1,17 +1,17 @@
-"""ComBat-seq (Zhang et al. 2020) from inmoose's functions, spread over studies and blocks of genes.
+"""ComBat-seq (Zhang et al. 2020) on inmoose's functions, spread over blocks of genes.
 
 inmoose is GPL-3, and no other module imports it.
 """
 
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing import get_context
 
 import numpy as np
 import pandas as pd
-from inmoose.edgepy import estimateGLMCommonDisp, estimateGLMTagwiseDisp, glmFit
+from inmoose.edgepy import glmFit, maximizeInterpolant
 from inmoose.pycombat.helper_seq import match_quantiles
+from scipy.optimize import minimize_scalar
 from threadpoolctl import threadpool_limits
 
 from stressrank.errors import InputError
@@ -21,9 +21,12 @@ from stressrank.evidence.expression.design import (
     independent_columns,
     indicators,
 )
+from stressrank.evidence.expression.negative_binomial import adjusted_likelihoods, fit_coefficients
 from stressrank.io.samples import Sheet
 
-_GENES_PER_BLOCK = 2000
+_GENES_PER_BLOCK = 2048
+_MIN_TOTAL_COUNT = 5
+_LOG2_GRID = np.linspace(-6, 6, 11)
 
 
 @dataclass(frozen=True)
@@ -69,43 +72,77 @@ def _protected_columns(sheet: Sheet, samples: pd.DataFrame) -> tuple[pd.DataFram
 
 
 def _combat_seq(counts: np.ndarray, studies: np.ndarray, protected: np.ndarray, cpus: int) -> np.ndarray:
-    members = studies.T.astype(bool)
     within = np.column_stack([np.ones(len(protected)), protected])
-    # Forked, since importing inmoose again would cost each worker several seconds.
-    with threadpool_limits(1), ProcessPoolExecutor(cpus, get_context("fork")) as pool:
-        per_study = pool.map(_dispersions, [counts[:, m] for m in members], [within[m] for m in members])
-        dispersions = np.column_stack(list(per_study))
-        adjust = partial(_adjust, studies=studies, protected=protected, log_depths=np.log(counts.sum(axis=0)))
-        starts = range(_GENES_PER_BLOCK, len(counts), _GENES_PER_BLOCK)
-        return np.vstack(list(pool.map(adjust, np.split(counts, starts), np.split(dispersions, starts))))
+    with threadpool_limits(1), ThreadPoolExecutor(cpus) as pool:
+        dispersions = np.column_stack([_dispersions(counts[:, m], within[m], pool) for m in studies.T.astype(bool)])
+        blocks = _Block.split(counts, np.hstack([studies, protected]), counts.sum(axis=0))
+        return np.vstack(list(pool.map(partial(_adjust, studies=studies), blocks, _in_blocks(dispersions))))
 
 
-def _dispersions(counts: np.ndarray, design: np.ndarray) -> np.ndarray:
+def _in_blocks(rows: np.ndarray) -> list[np.ndarray]:
+    return np.split(np.ascontiguousarray(rows), range(_GENES_PER_BLOCK, len(rows), _GENES_PER_BLOCK))
+
+
+@dataclass
+class _Block:
+    """Genes that are fitted again and again, each time from where the last fit ended."""
+
+    counts: np.ndarray
+    design: np.ndarray
+    depths: np.ndarray
+    coefficients: np.ndarray | None = None
+
+    @classmethod
+    def split(cls, counts: np.ndarray, design: np.ndarray, totals: np.ndarray) -> list["_Block"]:
+        return [cls(rows, design, totals / totals.mean()) for rows in _in_blocks(counts.astype(float))]
+
+    def fit(self, dispersions: np.ndarray) -> np.ndarray:
+        """The fitted means. inmoose fits most designs gene by gene, so it gets only those that ours cannot."""
+        fitted, converged = fit_coefficients(
+            self.counts, dispersions, self.design, self.depths, 1e-10, 1e-9, self.coefficients
+        )
+        if (hard := ~converged).any():
+            each = np.broadcast_to(dispersions, self.counts.shape)[hard]
+            fit = glmFit(self.counts[hard], self.design, each, lib_size=self.depths, prior_count=0)
+            fitted[hard] = np.clip(fit.coefficients, -25, 25)
+        self.coefficients = fitted
+        return self.depths * np.exp(fitted @ self.design.T)
+
+    def likelihoods(self, dispersion: float) -> np.ndarray:
+        """Each gene's Cox-Reid adjusted profile likelihood."""
+        means = self.fit(np.full((len(self.counts), 1), dispersion))
+        return adjusted_likelihoods(self.counts, means, dispersion, self.design)
+
+
+def _dispersions(counts: np.ndarray, design: np.ndarray, pool: Executor) -> np.ndarray:
     """Gene by gene, or one common value where the study cannot estimate the protected effects on its own."""
-    if len(design) <= design.shape[1] or np.linalg.matrix_rank(design) < design.shape[1]:
-        return np.full(len(counts), estimateGLMCommonDisp(counts, design=None, subset=len(counts)))
-    common = estimateGLMCommonDisp(counts, design=design, subset=len(counts))
-    return estimateGLMTagwiseDisp(counts, design=design, dispersion=common, prior_df=0)
+    by_gene = len(design) > design.shape[1] == np.linalg.matrix_rank(design)
+    informative = counts.sum(axis=1) >= _MIN_TOTAL_COUNT
+    if not informative.any():
+        raise InputError(f"One study has no gene with {_MIN_TOTAL_COUNT} counts, so it cannot be corrected.")
+    blocks = _Block.split(counts[informative], design if by_gene else design[:, :1], counts.sum(axis=0))
+
+    def likelihoods(dispersion: float) -> np.ndarray:
+        return np.concatenate(list(pool.map(lambda block: block.likelihoods(dispersion), blocks)))
+
+    best = minimize_scalar(lambda root: -likelihoods(root**4).sum(), bounds=(0, 4**0.25), options={"xatol": 1e-5})
+    dispersions = np.full(len(counts), common := best.x**4)
+    if by_gene:
+        curves = np.column_stack([likelihoods(common * 2**step) for step in _LOG2_GRID])
+        dispersions[informative] *= 2 ** np.asarray(maximizeInterpolant(_LOG2_GRID, curves))
+    return dispersions
 
 
-def _adjust(
-    counts: np.ndarray, dispersions: np.ndarray, studies: np.ndarray, protected: np.ndarray, log_depths: np.ndarray
-) -> np.ndarray:
+def _adjust(block: _Block, dispersions: np.ndarray, studies: np.ndarray) -> np.ndarray:
     """Each count moved to the same quantile of its distribution without the study's effect."""
-    fit = glmFit(
-        counts,
-        design=np.hstack([studies, protected]),
-        dispersion=dispersions @ studies.T,
-        offset=np.broadcast_to(log_depths, counts.shape).copy(),
-        prior_count=0,
-    )
-    means, levels = np.asarray(fit.fitted_values), np.asarray(fit.coefficients)[:, : studies.shape[1]]
+    means = block.fit(dispersions @ studies.T)
+    assert block.coefficients is not None
+    levels = block.coefficients[:, : studies.shape[1]]
     effects = levels - (levels @ studies.mean(axis=0))[:, None]
-    adjusted = np.empty(counts.shape)
+    adjusted = np.empty(block.counts.shape)
     for study, member in enumerate(studies.T.astype(bool)):
         own = means[:, member]
-        without_study = own * np.exp(-effects[:, [study]])
         adjusted[:, member] = match_quantiles(
-            counts[:, member], own, dispersions[:, study], without_study, dispersions.mean(axis=1)
+            block.counts[:, member], own, dispersions[:, study], own / np.exp(effects[:, [study]]), dispersions.mean(1)
         )
     return adjusted

@@ -31,12 +31,16 @@ def fit_coefficients(
     size_factors: np.ndarray,
     min_mean: float,
     tolerance: float,
+    start: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Iteratively reweighted least squares. Gives the coefficients and which genes converged."""
+    """Iteratively reweighted least squares, with dispersions by gene or by gene and sample.
+
+    Gives the coefficients and which genes converged.
+    """
     ridge = RIDGE * np.eye(design.shape[1])
-    size = 1 / dispersions[:, None]
+    size = 1 / dispersions.reshape(len(counts), -1)
     constant = (gammaln(counts + size) - gammaln(counts + 1) - gammaln(size) + size * np.log(size)).sum(axis=1)
-    coefficients = np.log(counts / size_factors + 0.1) @ np.linalg.pinv(design).T
+    coefficients = np.log(counts / size_factors + 0.1) @ np.linalg.pinv(design).T if start is None else start.copy()
     converged = np.zeros(len(counts), bool)
 
     active = np.arange(len(counts))
@@ -101,3 +105,12 @@ def fit_dispersions(
         going = np.abs(following - there) > 1e-4
         genes, here, here_slope, there = genes[going], there[going], there_slope[going], following[going]
     return np.where(estimate > low, np.exp(estimate), bounds[0])
+
+
+def adjusted_likelihoods(counts: np.ndarray, means: np.ndarray, dispersion: float, design: np.ndarray) -> np.ndarray:
+    """Each gene's Cox-Reid log likelihood, less the terms that depend on the counts alone."""
+    size = 1 / dispersion
+    terms = (
+        gammaln(counts + size) - gammaln(size) + counts * np.log(means / (means + size)) - size * np.log1p(means / size)
+    )
+    return terms.sum(axis=1) - 0.5 * np.linalg.slogdet(information(design, means * size / (means + size)))[1]

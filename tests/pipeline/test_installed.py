@@ -1,0 +1,34 @@
+"""The demo away from the checkout, in the three ways that users may get it."""
+
+import os
+import sys
+
+import pytest
+
+from stressrank.launch.environment import python_environment
+from support.machine import sh
+from support.pipeline import quick_protocol, run
+
+
+def ranked_genes(folder, **options):
+    demo = run(folder, "-profile", "test", "--protocol", quick_protocol(folder), **options)
+    return len(demo.table("drought/ranking.tsv"))
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_stressrank_run_from_an_environment_that_is_not_activated(repository, tmp_path, source):
+    uv = [sys.executable, "-m", "uv", "--quiet"]
+    if source == "wheel":
+        sh(*uv, "build", "--wheel", "--out-dir", tmp_path, repository)
+    sh(*uv, "venv", "--python", sys.executable, tmp_path / "env")
+    package = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{repository}"
+    sh(*uv, "pip", "install", "--python", tmp_path / "env", package)
+    path = os.pathsep.join(folder for folder in os.get_exec_path() if not folder.startswith(sys.prefix))
+    assert ranked_genes(tmp_path / "away", command=[tmp_path / "env/bin/stressrank", "run"], env={"PATH": path}) == 600
+
+
+def test_plain_nextflow_from_a_git_url_under_the_strict_parser(repository, strict_nextflow, tmp_path):
+    sh("git", "clone", "-q", "--bare", repository, tmp_path / "stressrank.git")
+    path = f"{python_environment('core', 'batch')}:{python_environment('multiqc')}:{os.environ['PATH']}"
+    command = [strict_nextflow, "run", f"file:{tmp_path}/stressrank.git"]
+    assert ranked_genes(tmp_path / "away", command=command, env={"PATH": path, "NXF_SYNTAX_PARSER": "v2"}) == 600

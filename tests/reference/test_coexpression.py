@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from stressrank.evidence.coexpression.modules import find_modules
+from stressrank.evidence.coexpression.network import unit_profiles
+from stressrank.simulate.counts import balanced_samples
+from support.machine import real_data
+from support.peers import read, rscript, simulated_counts, write_experiment
+
+
+def simulated():
+    samples = balanced_samples(1, 15, ("all",))
+    return simulated_counts(samples, 2000, 5, modules=10), samples
+
+
+def arabidopsis():
+    folder = real_data("arabidopsis_counts")
+    return read(folder / "counts.tsv.gz")[::7], read(folder / "samples.tsv").replace({"C": "control"})
+
+
+@pytest.mark.parametrize("experiment", [simulated, arabidopsis])
+def test_modules_and_soft_threshold_agree_with_r(cli, tmp_path, experiment):
+    counts, sheet = write_experiment(tmp_path, *experiment())
+    cli("coexpression", "--input", sheet, "--counts", counts, "--outdir", tmp_path)
+    fits = read(tmp_path / "soft_threshold_all.tsv")
+    rscript("wgcna", counts, fits["chosen"].idxmax(), tmp_path / "r.tsv", tmp_path / "fits.tsv")
+    ours, theirs = read(tmp_path / "modules_all.tsv"), read(tmp_path / "r.tsv")
+    assert ours.index.equals(theirs.index) and ours["module"].max() > 3
+    assert adjusted_rand_score(ours["module"], theirs["module"]) >= 0.95
+    their_fits = read(tmp_path / "fits.tsv")
+    np.testing.assert_allclose(fits["mean_connectivity"], their_fits["mean.k."], rtol=0.01)
+    np.testing.assert_allclose(fits["fit"], -np.sign(their_fits["slope"]) * their_fits["SFT.R.sq"], atol=0.03)
+
+
+def test_the_stress_module_holds_the_genes_that_respond(cli, tmp_path):
+    counts, samples = simulated()
+    counts.iloc[:80] *= np.where(samples["condition"] == "drought", 30, 1)
+    counts, sheet = write_experiment(tmp_path, counts, samples)
+    cli("coexpression", "--input", sheet, "--counts", counts, "--outdir", tmp_path)
+    genes, traits = read(tmp_path / "modules_all.tsv"), read(tmp_path / "module_traits_all.tsv")
+    planted = genes[genes.index.isin([f"g{n}" for n in range(80)])]
+    assert traits["correlation"][planted["module"].mode()[0]] > 0.95
+    assert planted[["in_stress_module", "stress_module_hub"]].mean().min() > 0.8
+
+
+def test_blocks_find_the_same_modules_as_one_network():
+    rng = np.random.default_rng(0)
+    planted = rng.integers(8, size=1200)
+    profiles = unit_profiles(rng.normal(size=(8, 40))[planted] + rng.normal(0, 0.7, (1200, 40)))
+    whole, in_blocks = find_modules(profiles, 12, 1), find_modules(profiles, 12, 2, max_block_size=400)
+    assert adjusted_rand_score(whole, planted) > 0.99 and adjusted_rand_score(whole, in_blocks) > 0.99

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from support.machine import real_data
+
+
+def check(cli, tmp_path, *arguments, status=0):
+    output = cli("check", *arguments, "--outdir", tmp_path / "checked", status=status)
+    return output if status else json.loads((tmp_path / "checked" / "plan.json").read_text())
+
+
+def notes(tmp_path):
+    return " ".join(json.loads((tmp_path / "checked" / "findings.json").read_text())["notes"])
+
+
+def test_every_problem_is_reported_at_once(cli, study, write, tmp_path):
+    output = check(
+        cli,
+        tmp_path,
+        *("--input", study / "samples_for_counts.csv", "--counts", study / "counts.tsv"),
+        *("--labels", study / "labels.tsv", "--stress", "drougth", "--ppi", study / "string_links.txt"),
+        *("--features", write("id,a\nSim000010,high\n"), "--terms", write("AT1G01010,GO:1\n", "terms.csv")),
+        *("--protocol", write("learning: {fold: 3}\nreads: {trimmer: cutadapt}", "mine.yaml")),
+        status=1,
+    )
+    for part in (
+        "Did you mean drought",
+        "--ppi_aliases",
+        "'high'",
+        "terms.csv: only 0",
+        "mean 'folds'",
+        "reads.trimmer",
+    ):
+        assert part in output
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "message"),
+    [
+        ("Sim000010\nSim000020\n", [], "name its one stress with --stress"),
+        ("Sim000010\nSim000020\n", ["--stress", "salt"], "at least 10 are needed"),
+        ("x1,salt\nx2,salt\n", [], "another ID system"),
+        ("".join(f"Sim000{n}0,salt\n" for n in range(10, 30)), ["--background", "labelled"], "0 other genes"),
+        ("".join(f"Sim000{n}0,model\n" for n in range(10, 30)), [], "taken by another output folder"),
+    ],
+)
+def test_unusable_labels(cli, study, write, tmp_path, labels, options, message):
+    arguments = ["--features", study / "features.tsv", "--labels", write(labels), *options]
+    assert message in check(cli, tmp_path, *arguments, status=1)
+
+
+def test_a_stress_name_never_becomes_a_path(cli, study, write, tmp_path):
+    labels = write("".join(f"Sim000{n}0\t../$(x)\n" for n in range(10, 30)))
+    (stress,) = check(cli, tmp_path, "--features", study / "features.tsv", "--labels", labels)["stresses"]
+    assert stress["name"] == "../$(x)"
+    assert stress["id"].replace("_", "").isalnum()
+
+
+def test_a_one_sample_study_is_set_aside_or_refused_by_name(cli, study, write, tmp_path):
+    sheet = write(
+        (study / "samples_for_counts.csv").read_text().replace("_1,sim1,sensitive,control", "_1,lone,sensitive,control")
+    )
+    inputs = ["--input", sheet, "--counts", study / "counts.tsv"]
+    assert check(cli, tmp_path, *inputs)["correct_batches"]
+    assert "The study lone has one sample" in notes(tmp_path)
+    paper = write("expression: {test_corrected_counts: true}", "paper.yaml")
+    assert "the study lone has one sample" in check(cli, tmp_path, *inputs, "--protocol", paper, status=1)
+
+
+def test_one_small_study_skips_correction_and_networks_and_says_why(cli, tmp_path):
+    folder = real_data("nivara")
+    plan = check(cli, tmp_path, "--input", folder / "samples.csv", "--counts", folder / "counts.tsv.gz")
+    assert not plan["correct_batches"] and not plan["network_groups"]
+    assert "'BJ89': it has 6 samples" in notes(tmp_path)

@@ -1,0 +1,37 @@
+import numpy as np
+import pandas as pd
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stressrank.learn.folds import family_folds, family_numbers, random_folds
+
+GENES = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 25)), min_size=5, max_size=200)
+
+
+@given(GENES, st.integers(2, 6), st.integers(0, 99))
+def test_random_folds_share_out_every_stratum_evenly(genes, folds, seed):
+    strata = np.array(genes)[:, 0]
+    dealt = random_folds(strata, folds, np.random.default_rng(seed))
+    for stratum in set(strata):
+        assert np.ptp(np.bincount(dealt[strata == stratum], minlength=folds)) <= 1
+
+
+@given(GENES, st.integers(2, 6), st.integers(0, 99))
+def test_no_family_is_split(genes, folds, seed):
+    strata, families = np.array(genes).T
+    dealt = family_folds(strata, families, folds, np.random.default_rng(seed))
+    assert pd.Series(dealt).groupby(families).nunique().max() == 1
+    assert len(set(dealt)) == min(folds, len(set(families)))
+
+
+def test_family_folds_are_balanced_and_differ_between_repeats():
+    rng = np.random.default_rng(0)
+    families, strata = rng.zipf(1.3, 5000) % 900 + rng.integers(300, size=5000), (rng.random(5000) < 0.05).astype(int)
+    first, second = (family_folds(strata, families, 5, np.random.default_rng(seed)) for seed in (1, 2))
+    assert np.ptp(np.bincount(first[strata == 1])) <= 0.2 * strata.sum() / 5
+    assert pd.crosstab(first, second).max(axis=None) < 500
+
+
+def test_families_that_share_a_gene_are_one():
+    numbers = family_numbers(pd.DataFrame({"gene": [0, 1, 1, 2], "family": ["a", "a", "b", "b"]}), 5)
+    assert pd.factorize(numbers)[0].tolist() == [0, 0, 0, 1, 2]

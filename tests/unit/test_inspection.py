@@ -1,0 +1,40 @@
+import gzip
+
+import pytest
+
+from stressrank.reads.inspection import inspect_reads
+from stressrank.reads.sample_counts import infer_strandedness
+
+READS = "".join(f"@r{number}\nACGTACGT\n+\nIIII55II\n" for number in range(3000)).encode()
+
+
+@pytest.mark.parametrize("content", [READS, READS.strip(), READS + b"\n\n", READS.replace(b"\n", b"\r\n")])
+def test_whole_files_are_counted_over_runs(write, content):
+    first, second = write(content, "a.fq"), write(gzip.compress(content), "b.fq.gz")
+    found = inspect_reads([[first, second], [second, first]])
+    assert (found.fragments, found.fault, found.notes) == (6000, None, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        (gzip.compress(READS)[:-200], "a.fq.gz", "cut short"),
+        (READS[:-4], "a.fq", "last read is incomplete"),
+        (READS[:-12], "a.fq", "last read is incomplete"),
+        (READS[: READS.index(b"@r2000")], "a.fq", "a.fq has 2,000 reads and b.fq has 3,000"),
+        (b"", "a.fq", "is empty"),
+        (b"<html>", "a.fq", "not FASTQ"),
+    ],
+    ids=range(6),
+)
+def test_a_damaged_file_is_named_with_its_cause(write, content, name, cause):
+    assert cause in inspect_reads([[write(content, name), write(READS, "b.fq")]]).fault
+
+
+def test_constant_quality_is_noted(write):
+    assert "SRA Lite" in inspect_reads([[write(READS.replace(b"IIII55II", b"????????"))]]).notes[0]
+
+
+def test_strandedness_is_left_open_when_doubtful():
+    shares = [0.97, 0.7, 0.52, 0.3, 0.03]
+    assert list(map(infer_strandedness, shares)) == ["forward", None, "unstranded", None, "reverse"]

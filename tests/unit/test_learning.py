@@ -1,0 +1,90 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+from stressrank.evidence.genomic import genomic_layer
+from stressrank.evidence.interactions import interactions_layer
+from stressrank.evidence.terms import terms_layer
+from stressrank.io.ids import GeneIndex
+from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED
+from stressrank.learn.background import choose_background
+from stressrank.learn.evaluation import Task, cross_validate
+from stressrank.learn.evidence import Evidence
+from stressrank.learn.folds import random_folds
+from stressrank.learn.metrics import fold_metrics, precision_at_top
+from stressrank.learn.models import MODELS
+from stressrank.learn.ranking import rank_genes
+from support.peers import read
+
+
+@pytest.fixture(scope="module")
+def task(study):
+    index = GeneIndex(read(study / "counts.tsv").index)
+    layers = [
+        genomic_layer([study / "features.tsv", study / "eqtl.txt"], [], index),
+        interactions_layer(study / "string_links.txt", study / "string_aliases.txt", index),
+        terms_layer([study / "terms.tsv"], index),
+    ]
+    stress = read(study / "labels.tsv")["stress"].reindex(index.genes)
+    classes = np.select([stress == "drought", stress == "other"], [POSITIVE, OTHER_STRESS], UNLABELLED)
+    return Task(Evidence(layers), classes, np.ones(len(index), bool))
+
+
+def three_folds(task):
+    return random_folds(task.classes, 3, np.random.default_rng(0))[None]
+
+
+@pytest.mark.parametrize("background", ["genome", "labelled"])
+@pytest.mark.parametrize("model", ["default", "forest", "xgboost"])
+def test_held_out_labels_and_cores_change_no_score(task, model, background):
+    folds = three_folds(task)
+    held_out = folds[0] == 0
+    changed = np.where(held_out, np.random.default_rng(1).integers(3, size=len(held_out)), task.classes)
+    results = []
+    for classes, cpus in ((task.classes, 1), (changed, 3)):
+        compared = choose_background(background, classes, task.evidence.covered, "drought")[1]
+        results.append(cross_validate(MODELS[model], Task(task.evidence, classes, compared), folds, 5, cpus))
+    assert np.array_equal(results[0].scores[0, held_out], results[1].scores[0, held_out])
+    assert np.array_equal(results[0].calls[0, held_out], results[1].calls[0, held_out])
+    assert not np.array_equal(results[0].scores, results[1].scores)
+    assert metrics.roc_auc_score(task.classes == POSITIVE, results[0].scores[0]) > 0.65
+
+
+def test_with_shuffled_labels_known_genes_rank_no_better_than_chance(task):
+    areas = []
+    for seed in range(6):
+        shuffled = replace(task, classes=np.random.default_rng(seed).permutation(task.classes))
+        result = cross_validate(MODELS["default"], shuffled, three_folds(shuffled), seed, 2)
+        areas.append(metrics.roc_auc_score(shuffled.classes == POSITIVE, result.scores[0]))
+    # The standard error of this mean is about 0.02.
+    assert np.mean(areas) == pytest.approx(0.5, abs=0.05)
+
+
+def test_a_giant_family_costs_the_family_figures_and_nothing_else(task):
+    folds = pd.DataFrame({"random_1": three_folds(task)[0], "family_1": (task.classes == POSITIVE).astype(int)})
+    ranked = rank_genes(task, folds, "xgboost", 1, 2)
+    assert ranked.metrics["method"].tolist() == ["xgboost", "degree", "amount of annotation", "shuffled labels"]
+    assert "one family holds nearly all" in ranked.notes[0]
+    assert ranked.ranking["rank"].tolist() == list(range(1, 601))
+
+
+def test_the_background_is_the_genome_only_where_the_evidence_covers_it():
+    classes = np.repeat([POSITIVE, OTHER_STRESS, UNLABELLED], [10, 20, 100])
+    assert choose_background(None, classes, np.arange(130) < 60, "salt")[0] == "genome"
+    background, compared = choose_background(None, classes, np.arange(130) < 59, "salt")
+    assert (background, compared.sum()) == ("labelled", 30)
+
+
+def test_metrics_equal_scikit_learns():
+    rng = np.random.default_rng(0)
+    truth, scores = rng.random(200) < 0.3, rng.random(200)
+    ours = fold_metrics(truth, scores, scores > 0.6)
+    for name in ("accuracy", "precision", "recall", "f1"):
+        assert ours[name] == pytest.approx(getattr(metrics, f"{name}_score")(truth, scores > 0.6))
+
+
+def test_tied_genes_share_the_top_places():
+    assert precision_at_top(np.array([1, 1, 0, 0, 0], bool), np.array([2, 1, 1, 1, 1]), top=3) == pytest.approx(0.5)
