@@ -1,6 +1,7 @@
 repository_type: pipeline
 nf_core_version: 4.2.1
 template:
+  org: stressrank
   name: stressrank
   is_nfcore: false
 lint:
@@ -16,3 +17,12 @@ lint:
   actions_awstest: false
   actions_awsfulltest: false
   actions_schema_validation: false
+  nextflow_config:
+    # The project has no public address yet.
+    - manifest.homePage
+    # nf-core's site configs are fetched at every launch, which rules out offline clusters. Use -c.
+    - custom_config
+  # The report's own templates and Python's f-strings look like unfilled parts of nf-core's template.
+  template_strings: false
+  # It asks for nf-core's own comment and links in the MultiQC report.
+  multiqc_config: false

@@ -23,9 +23,7 @@ def de(folder):
     for cores in (1, 2):
         theirs, _ = timed(rscript, "deseq2", counts, sheet, "~ study + condition", "drought", folder / "r.tsv", cores)
         close, overlap = de_agreement(read(folder / "de_all.tsv"), read(folder / "r.tsv"))
-        print(
-            f"  R, {cores} workers: {theirs:.1f} s, {theirs / ours:.1f}x; {close:.2%} within 0.01, Jaccard {overlap:.3f}"
-        )
+        print(f"  R on {cores}: {theirs:.1f} s, {theirs / ours:.1f}x; {close:.2%} within 0.01, Jaccard {overlap:.3f}")
 
 
 def wgcna(folder):

@@ -46,7 +46,8 @@ def megabytes(folder, pattern="*"):
 def accuracy(counts, truth):
     counts = counts.loc[truth.index, truth.columns]
     correlation = np.corrcoef(np.log1p(counts).to_numpy().ravel(), np.log1p(truth).to_numpy().ravel())[0, 1]
-    return f"log correlation {correlation:.5f}, {(counts - truth).abs().sum(axis=None) / truth.sum(axis=None):.2%} wrong or lost"
+    wrong = (counts - truth).abs().sum(axis=None) / truth.sum(axis=None)
+    return f"log correlation {correlation:.5f}, {wrong:.2%} wrong or lost"
 
 
 def main(folder, pairs):
@@ -84,9 +85,8 @@ def main(folder, pairs):
 
     theirs, counts = timed(chain)
     their_disk = megabytes(folder / "paper")
-    print(
-        f"paper's chain: {theirs:.0f} s, {their_disk:.0f} MB ({megabytes(folder / 'paper', 'aligned.bam'):.0f} MB unsorted BAM)"
-    )
+    unsorted = megabytes(folder / "paper", "aligned.bam")
+    print(f"paper's chain: {theirs:.0f} s, {their_disk:.0f} MB, of which {unsorted:.0f} MB is unsorted BAM")
     print(f"  {accuracy(counts, truth)}")
     print(
         f"{theirs / ours:.2f}x as fast ({theirs / whole:.2f}x for the whole run), {disk / their_disk:.2f} of the disk"

@@ -1,6 +1,6 @@
 // Checks the inputs, and emits one map: the parameters, the plan, and the check's files by content.
 
-include { byContent; code; namedFiles; options; readJson; stopOn } from './support'
+include { bulleted; byContent; code; namedFiles; options; readJson } from './support'
 include { SIMULATE } from '../modules/simulate'
 include { CHECK_INPUTS } from '../modules/check_inputs'
 
@@ -31,6 +31,7 @@ workflow INPUTS {
         .map { p -> [p] }
         .combine(CHECK_INPUTS.out.checked)
         .map { p, checked -> describeRun(p, checked) }
+        .map { r -> r.problems ? error(bulleted('Nothing was run. Put these right and start again:', r.problems)) : r }
         .first()
 }
 
@@ -68,12 +69,12 @@ def describeRun(parameters, checked) {
     def missing = runs.collectMany { run ->
         run.reads.findAll { path -> !path.exists() }.collect { path -> "${parameters.input[0].name}, line ${run.line}: there is no ${path.toUriString()}." }
     }
-    stopOn(readJson(checked.resolve('problems.json')) + missing, 'Nothing was run. Put these right and start again:')
+    def problems = readJson(checked.resolve('problems.json')) + missing
 
     def written = ['genes.txt', 'gene_ids.txt', 'labels.json', 'families.tsv', 'samples.tsv', 'read_samples.json', 'learning.json', 'findings.json', 'versions.yml']
         .collect { name -> checked.resolve(name) }
         .findAll { path -> path.exists() }
-    return [given: parameters, plan: plan + [runs: runs]] + written.collectEntries { path -> [path.baseName, byContent(path)] }
+    return [given: parameters, problems: problems, plan: plan + [runs: runs]] + written.collectEntries { path -> [path.baseName, byContent(path)] }
 }
 
 def besideSheet(sheet, path) {

@@ -1,6 +1,6 @@
 // Help and validation from nextflow_schema.json. The nf-schema plugin would rule out offline sites.
 
-include { readJson; stopOn } from './support'
+include { bulleted; readJson } from './support'
 
 def parameterGroups() {
     return readJson(workflow.projectDir.resolve('nextflow_schema.json'))['$defs'].values()
@@ -38,7 +38,9 @@ def checkedParameters(given, strayWords) {
         .findAll { name -> words.count('--' + name) > 1 }
         .collect { name -> "--${name} is given twice. Give it once, with commas between several values." }
     problems += schemas.collectMany { name, schema -> faults(name, given[name], schema) }
-    stopOn(problems, 'Check the parameters (--help lists them):')
+    if (problems) {
+        error(bulleted('Check the parameters (--help lists them):', problems))
+    }
     return schemas.collectEntries { name, schema -> [name, typed(given[name], schema)] }
 }
 

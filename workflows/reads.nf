@@ -1,6 +1,6 @@
 // From accessions and FASTQ files to one count table.
 
-include { code; options; readJson; stopOn } from './support'
+include { bulleted; code; options; readJson } from './support'
 include { DOWNLOADS } from './downloads'
 include { REFERENCE } from './reference'
 include { INSPECT_READS } from '../modules/inspect_reads'
@@ -49,7 +49,7 @@ workflow READS {
         REFERENCE.out.hisat2_index,
         REFERENCE.out.splice_sites,
         REFERENCE.out.max_intron,
-        sorting,
+        settings.map { s -> s.sort_alignments ? 'all' : given.save_bam ? 'primary' : 'positions' },
     )
     aligned = HISAT2_ALIGN.out.bam.combine(sorting)
     SAMTOOLS_SORT(aligned.filter { row -> row[3] }.map { row -> row.take(3) })
@@ -72,8 +72,8 @@ workflow READS {
     counts = SAMPLE_COUNTS.out.counts
         .combine(MULTIQC.out.report)
         .map { table, problems, _report ->
-            stopOn(readJson(problems), "These samples failed; see ${given.outdir}/multiqc. Mend them or remove them from the sheet, then -resume:")
-            table
+            def heading = "These samples failed; see ${given.outdir}/multiqc. Mend them or remove them from the sheet, then -resume:"
+            readJson(problems) ? error(bulleted(heading, readJson(problems))) : table
         }
     tables = SAMPLE_COUNTS.out.quality
     findings = REFERENCE.out.findings.mix(SAMPLE_COUNTS.out.findings)

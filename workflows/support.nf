@@ -81,10 +81,9 @@ def options(valuesByName) {
     return valuesByName.collect { name, value -> option(name, value) }.findAll().join(' ')
 }
 
-def stopOn(problems, heading) {
-    if (problems) {
-        error("${heading}\n" + problems.collect { problem -> '  - ' + problem.toString().replace('\n', '\n      ') }.join('\n'))
-    }
+// For error(), which must be called in an operator's own closure: from a function there, its text is lost.
+def bulleted(heading, problems) {
+    return "${heading}\n" + problems.collect { problem -> '  - ' + problem.toString().replace('\n', '\n      ') }.join('\n')
 }
 
 // Shell lines that link a run's files as <id>_1.fastq[.gz] and so on, since tools go by names, and those names.

@@ -7,7 +7,6 @@ import re
 import pandas as pd
 import pytest
 
-from stressrank.launch.environment import python_environment
 from stressrank.launch.images import IMAGES
 from stressrank.launch.nextflow import nextflow_command
 from stressrank.simulate.study import write_study
@@ -30,18 +29,11 @@ def in_docker(tmp_path_factory):
 def on_slurm(tmp_path_factory):
     """In Singularity, by the paper's protocol, with a ready index and three samples from the archives."""
     folder = tmp_path_factory.mktemp("slurm")
-    # featureCounts' image is left for the set-up to build, as it would for a user.
-    environment, images = apptainer_environment(set(IMAGES["tools"]) - {"fastp", "subread"})
-    sh(
-        ROOT / "containers/build",
-        "--engine",
-        "singularity",
-        "--image_dir",
-        images,
-        "subread",
-        env=os.environ | environment,
-    )
-    python_environment("core"), nextflow_command()
+    # The run itself has no network, so set-up comes first.
+    environment = apptainer_environment()
+    tools = [tool for tool in IMAGES["tools"] if tool != "fastp"]
+    sh(ROOT / "containers/build", "--engine", "singularity", *tools, env=os.environ | environment)
+    nextflow_command()
     write_study(folder, 1)
     (folder / "index").mkdir()
     sh("hisat2-build", "-q", "--large-index", folder / "genome.fa", folder / "index" / "any name")
@@ -72,7 +64,7 @@ def on_slurm(tmp_path_factory):
         )
         done = run(
             folder,
-            *("-profile", "test,slurm,singularity", "-c", "site.config", "--images", "debian", "--image_dir", images),
+            *("-profile", "test,slurm,singularity", "-c", "site.config", "--images", "debian"),
             *("--input", "samples.csv", "--counts", "some_counts.csv", "--hisat2_index", "index"),
             *("--protocol", protocol, "--ena_url", archive.url, "--download_attempts", 1, "--parallel_downloads", 1),
             env=environment | cluster,

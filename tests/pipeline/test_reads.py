@@ -106,7 +106,8 @@ def test_failing_samples_are_named_with_their_causes_and_the_rest_are_kept(tmp_p
     (tmp_path / "d.fq.gz").write_bytes((tmp_path / "d.fq.gz").read_bytes()[:100_000])
     (tmp_path / "a again.fq").write_bytes(gzip.decompress((tmp_path / "a.fq.gz").read_bytes()))
     truth[["f", "g"]].to_csv(tmp_path / "counts.csv")
-    good = "sample,condition,fastq_1,strandedness\nA 1,control,a.fq.gz,\nA 1,control,a again.fq,\nb,dry,b.fq.gz,\nf,control\ng,dry\n"
+    good = "sample,condition,fastq_1,strandedness\nA 1,control,a.fq.gz,\nA 1,control,a again.fq,\n"
+    good += "b,dry,b.fq.gz,\nf,control\ng,dry\n"
     (tmp_path / "samples.csv").write_text(good + "c,dry,c.fq.gz,reverse\nd,dry,d.fq.gz,\ne,dry,e.fq.gz,\n")
     inputs = ["--input", "samples.csv", "--counts", "counts.csv", "--fasta", "genome.fa.gz", "--gff", "genes.gff3"]
 

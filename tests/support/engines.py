@@ -10,8 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from stressrank.launch.environment import cache_folder, once
-from stressrank.launch.images import IMAGES
-from support.machine import ROOT, need_program, need_root, sh
+from support.machine import need_program, need_root, sh
 
 BASE = "localhost/stressrank/test-base:bookworm"
 # crun refuses some cgroup layouts, and the default limits are higher than root may set in a sandbox.
@@ -50,32 +49,14 @@ def podman_environment():
     return environment
 
 
-def apptainer_environment(converted=()):
-    """With the named tools' images converted from podman's, which is quicker than building them again."""
-    podman = os.environ | podman_environment()
+def apptainer_environment():
+    environment = podman_environment()
     folder = cache_folder() / "test-apptainer"
     if not shutil.which("apptainer"):
         need_program("micromamba")
         install = ["micromamba", "create", "-y", "-q", "-p", folder / "env", "-c", "conda-forge", "apptainer"]
         once(folder, "installing Apptainer", lambda: sh(*install))
-    environment = {"PATH": f"{os.environ['PATH']}:{folder}/env/bin", "APPTAINER_NO_PRIVS": "1"}
-
-    def convert(name, image):
-        archive = image.with_suffix(".tar")
-        archive.unlink(missing_ok=True)
-        sh("podman", "save", "-o", archive, name, env=podman)
-        build = ["apptainer", "build", "--force", "--mksquashfs-args", "-noD -noF", image]
-        sh(*build, f"docker-archive:{archive}", env=os.environ | environment)
-        archive.unlink()
-
-    images = cache_folder() / "test-images"
-    once(images, "converting the base image", lambda: convert(BASE, images / "base.sif"), "base")
-    for tool in converted:
-        name, image = f"localhost/stressrank/{tool}:{IMAGES['tag']}", images / f"stressrank-{tool}-{IMAGES['tag']}.sif"
-        if not image.exists():
-            sh(ROOT / "containers" / "build", "--engine", "podman", tool, env=podman)
-        once(images, f"converting {tool}", lambda name=name, image=image: convert(name, image), image.name)
-    return environment | {"STRESSRANK_BASE_IMAGE": str(images / "base.sif")}, images
+    return environment | {"PATH": f"{environment['PATH']}:{folder}/env/bin", "APPTAINER_NO_PRIVS": "1"}
 
 
 def free_port():

@@ -1,5 +1,7 @@
 """The tools that people use now, and measures of agreement with them. Benchmarks use these too."""
 
+from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -62,13 +64,21 @@ def paper_chain(folder, mates, index, reference, strand=0, threads=2):
 def reference_by_hand(folder, fasta, gff, max_intron):
     """An index, and a GTF made without our reader from a GFF whose transcripts are named <gene>.<number>."""
     folder.mkdir(parents=True, exist_ok=True)
+    exons = defaultdict(list)
     with (folder / "genes.gtf").open("w") as gtf:
-        for row in (line.rstrip("\n").split("\t") for line in gff.open()):
+        for row in (line.rstrip("\n").split("\t") for line in gff.read_text().splitlines()):
             if len(row) == 9 and row[2].endswith("exon"):
                 transcript = row[8].split("Parent=")[1].split(";")[0]
                 ids = f'gene_id "{transcript.split(".")[0]}"; transcript_id "{transcript}";'
+                exons[transcript, row[0], row[6]].append((int(row[3]), int(row[4])))
                 gtf.write("\t".join([*row[:2], "exon", *row[3:8], ids]) + "\n")
-    (folder / "sites.txt").write_text(sh("hisat2_extract_splice_sites.py", folder / "genes.gtf"))
+    sites = {
+        f"{sequence}\t{left[1] - 1}\t{right[0] - 1}\t{strand}\n"
+        for (_, sequence, strand), spans in exons.items()
+        for left, right in pairwise(sorted(spans))
+        if right[0] - left[1] > 6
+    }
+    (folder / "sites.txt").write_text("".join(sorted(sites)))
     (folder / "index").mkdir(exist_ok=True)
     sh("hisat2-build", "-q", "-p", 2, fasta, folder / "index" / "genome")
     return {"gtf": folder / "genes.gtf", "splice_sites": folder / "sites.txt", "max_intron": max_intron}

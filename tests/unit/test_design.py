@@ -42,7 +42,8 @@ def test_batches_coded_as_numbers_are_categories_and_measurements_are_slopes(wri
 
 
 def test_a_sheet_from_a_download_tool_merges_runs_and_defaults_to_auto(write):
-    text = "sample,fastq_1,fastq_2,run_accession,extra,condition\nx,a1,a2,SRR000001,?,control\nx,b1,b2,SRR000002,?,control\n"
+    text = "sample,fastq_1,fastq_2,run_accession,extra,condition\n"
+    text += "x,a1,a2,SRR000001,?,control\nx,b1,b2,SRR000002,?,control\n"
     read = read_sheet(write(text))
     assert read.samples.index.tolist() == ["x"]
     assert read.runs[["accession", "strandedness"]].to_numpy().tolist() == [["", "auto"]] * 2

@@ -6,7 +6,7 @@ from stressrank.cli import options
 from stressrank.io.annotation import read_exons
 from stressrank.io.findings import Findings
 from stressrank.io.genome import fasta_lengths, index_lengths
-from stressrank.reads.reference import intron_limit, introns, place_on_genome
+from stressrank.reads.reference import counted_spans, intron_limit, introns, place_on_genome
 
 
 @click.command()
@@ -21,7 +21,7 @@ def command(gff: Path, genome: Path, chromosome_aliases: Path | None, outdir: Pa
     sites = introns(exons)
     limit = intron_limit(sites)
     Findings([*notes, f"Introns of up to {limit:,} bases were allowed, going by the annotation."]).save(outdir)
-    saf = exons.drop(columns="transcript").drop_duplicates()
+    saf = counted_spans(exons)
     saf.to_csv(outdir / "exons.saf", sep="\t", index=False, header=["GeneID", "Chr", "Start", "End", "Strand"])
     sites.to_csv(outdir / "splice_sites.txt", sep="\t", index=False, header=False)
     (outdir / "max_intron.txt").write_text(f"{limit}\n")

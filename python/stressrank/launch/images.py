@@ -12,6 +12,7 @@ from stressrank.errors import InputError
 from stressrank.launch.environment import PIPELINE, cache_folder, call, say
 
 BASE_IMAGE = "docker.io/library/debian:bookworm-slim"
+_OCI_ENGINES = ("podman", "docker")
 RECIPES = PIPELINE / "containers"
 IMAGES = json.loads((RECIPES / "images.json").read_text())
 
@@ -21,50 +22,50 @@ def build_images(tools: Iterable[str], engine: str, folder: Path | None = None) 
     if not shutil.which(engine):
         raise InputError(f"There is no `{engine}` on PATH. Install it, or leave out its profile to use native tools.")
     for tool in tools:
-        if engine in ("docker", "podman"):
-            name = f"localhost/stressrank/{tool}:{IMAGES['tag']}"
-            if subprocess.run([engine, "image", "inspect", name], capture_output=True).returncode:
-                _build(tool, engine, name)
-        else:
-            image = (folder or cache_folder() / "images") / f"stressrank-{tool}-{IMAGES['tag']}.sif"
-            if not image.exists():
-                image.parent.mkdir(parents=True, exist_ok=True)
-                partial = image.with_suffix(f".{os.getpid()}.partial")
-                _build(tool, engine, str(partial))
-                partial.replace(image)
+        if engine in _OCI_ENGINES:
+            _oci_image(tool, engine)
+            continue
+        image = (folder or cache_folder() / "images") / f"stressrank-{tool}-{IMAGES['tag']}.sif"
+        if not image.exists():
+            image.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=image.parent) as scratch:
+                _build_sif(tool, engine, Path(scratch)).replace(image)
 
 
-def _build(tool: str, engine: str, target: str) -> None:
+def _base_image() -> str:
+    return os.environ.get("STRESSRANK_BASE_IMAGE", BASE_IMAGE)
+
+
+def _succeeds(*command: str) -> bool:
+    return bool(shutil.which(command[0])) and not subprocess.run(command, capture_output=True).returncode
+
+
+def _oci_image(tool: str, engine: str) -> str:
+    name = f"localhost/stressrank/{tool}:{IMAGES['tag']}"
+    if not _succeeds(engine, "image", "inspect", name):
+        say(f"building {name} (once)")
+        with tempfile.TemporaryDirectory() as context:
+            _write_context(tool, Path(context) / "recipe")
+            # podman's cache does not look inside a mounted folder, and would give every tool the same image.
+            options = ["--no-cache", "-f", RECIPES / "Dockerfile", "--build-arg", f"BASE={_base_image()}"]
+            call([engine, "build", *options, "-t", name, context], f"Building the {tool} image")
+    return name
+
+
+def _build_sif(tool: str, engine: str, scratch: Path) -> Path:
+    """Converted where podman or Docker works, since that needs no privileges of Singularity."""
     say(f"building the {tool} image for {engine} (once)")
-    base = os.environ.get("STRESSRANK_BASE_IMAGE", BASE_IMAGE)
-    with tempfile.TemporaryDirectory() as context:
-        _write_context(tool, recipe := Path(context) / "recipe")
-        if engine in ("docker", "podman"):
-            command = [
-                engine,
-                "build",
-                "-f",
-                RECIPES / "Dockerfile",
-                "--build-arg",
-                f"BASE={base}",
-                "-t",
-                target,
-                context,
-            ]
-        else:
-            source = "localimage" if Path(base).exists() else "docker"
-            definition = Path(context) / "image.def"
-            definition.write_text(f"Bootstrap: {source}\nFrom: {base}\n\n{(RECIPES / 'sections.def').read_text()}")
-            command = [
-                engine,
-                "build",
-                *["--fakeroot"] * (os.geteuid() != 0),
-                "--bind",
-                f"{recipe}:/mnt",
-                target,
-                definition,
-            ]
-        call(command, f"Building the {tool} image")
+    if helper := next((name for name in _OCI_ENGINES if _succeeds(name, "info")), None):
+        call([helper, "save", "-o", scratch / "image.tar", _oci_image(tool, helper)], f"Saving the {tool} image")
+        options, source = [], f"docker-archive:{scratch / 'image.tar'}"
+    else:
+        _write_context(tool, scratch / "recipe")
+        kind, sections = "localimage" if Path(_base_image()).exists() else "docker", RECIPES / "sections.def"
+        (scratch / "image.def").write_text(f"Bootstrap: {kind}\nFrom: {_base_image()}\n\n{sections.read_text()}")
+        options = ["--fakeroot"] * (os.geteuid() != 0) + ["--bind", f"{scratch / 'recipe'}:/mnt"]
+        source = str(scratch / "image.def")
+    call([engine, "build", *options, scratch / "image.sif", source], f"Building the {tool} image")
+    return scratch / "image.sif"
 
 
 def _write_context(tool: str, folder: Path) -> None:

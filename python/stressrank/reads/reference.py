@@ -45,6 +45,12 @@ def place_on_genome(
     return placed, [f"{message} These genes get no counts."]
 
 
+def counted_spans(exons: pd.DataFrame) -> pd.DataFrame:
+    """An exon of unknown strand is given on both, since featureCounts would count it on one only."""
+    strands = exons["strand"].map({"+": ["+"], "-": ["-"], ".": ["+", "-"]})
+    return exons.drop(columns="transcript").assign(strand=strands).explode("strand").drop_duplicates()
+
+
 def introns(exons: pd.DataFrame) -> pd.DataFrame:
     """Distinct rows of sequence, left, right and strand: the flanking bases, 0-based, as HISAT2 takes them."""
     keys = ["gene", "transcript", "sequence", "strand"]

@@ -21,7 +21,7 @@ def leverages(design: np.ndarray, weights: np.ndarray, ridge: float = 0.0) -> np
     """The diagonal of each gene's hat matrix."""
     inverse = np.linalg.inv(information(design, weights) + ridge * np.eye(design.shape[1]))
     products = (design[:, :, None] * design[:, None, :]).reshape(len(design), -1)
-    return weights * (inverse.reshape(len(weights), -1) @ products.T)
+    return weights * (inverse.reshape(-1, products.shape[1]) @ products.T)
 
 
 def fit_coefficients(
