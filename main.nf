@@ -5,6 +5,7 @@ include { code; stash } from './workflows/support'
 include { INPUTS } from './workflows/inputs'
 include { READS } from './workflows/reads'
 include { TRANSCRIPTOME } from './workflows/transcriptome'
+include { PROTEINS } from './workflows/proteins'
 include { LAYERS } from './workflows/layers'
 include { LEARNING } from './workflows/learning'
 include { REPORT } from './modules/report'
@@ -20,8 +21,9 @@ workflow {
 
     READS(run.filter { r -> r.plan.runs }, given)
     TRANSCRIPTOME(run.filter { r -> r.plan.samples }, READS.out.counts, given)
-    LAYERS(run.filter { r -> r.genes }, TRANSCRIPTOME.out.tables)
-    LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, given)
+    PROTEINS(run, given)
+    LAYERS(run.filter { r -> r.genes }, TRANSCRIPTOME.out.tables, PROTEINS.out.layers)
+    LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, PROTEINS.out.families, given)
 
     info = "${given.outdir}/pipeline_info"
     shown = given.collectEntries { name, value -> [name, value instanceof List ? value.collect { path -> path.toUriString() } : value] }
@@ -31,7 +33,7 @@ workflow {
         .map { path -> stash('parameters.json', path.bytes) }
     versions = run
         .map { r -> r.versions }
-        .mix(READS.out.versions, TRANSCRIPTOME.out.versions)
+        .mix(READS.out.versions, TRANSCRIPTOME.out.versions, PROTEINS.out.versions)
         .flatMap { path -> path.readLines() + ["nextflow: '${workflow.nextflow.version}'".toString()] }
         .unique()
         .collectFile(name: 'versions.yml', storeDir: info, newLine: true, sort: { line -> line }, cache: false)
@@ -40,7 +42,7 @@ workflow {
     REPORT(
         code('report'),
         run.map { r -> r.findings }.mix(READS.out.findings, TRANSCRIPTOME.out.findings, LAYERS.out.findings).toSortedList(),
-        READS.out.tables.mix(TRANSCRIPTOME.out.tables, LAYERS.out.tables).toSortedList(),
+        READS.out.tables.mix(TRANSCRIPTOME.out.tables, PROTEINS.out.tables, LAYERS.out.tables).toSortedList(),
         LEARNING.out.results.toSortedList(),
         parameters,
         versions,

@@ -19,8 +19,13 @@ process FEATURECOUNTS {
         echo "featureCounts \$version is too old: counting pairs needs 2.0.2 or later." >&2
         exit 1
     fi
-    featureCounts -F SAF -a exons.saf -s 0,1,2 ${paired ? '-p --countReadPairs' : ''} -T ${task.cpus} ${task.ext.args ?: ''} \\
-        -o all.tsv alignments.bam alignments.bam alignments.bam
+    count() {
+        featureCounts -F SAF -a exons.saf -s 0,1,2 -T ${task.cpus} ${task.ext.args ?: ''} "\$@" \\
+            -o all.tsv alignments.bam alignments.bam alignments.bam 2>&1 | tee log >&2
+    }
+    # With no reads left there are no pairs to find. A table of zeros lets the sample's check name the cause.
+    count ${paired ? '-p --countReadPairs' : ''} || grep -q 'No paired-end reads' log
+    if grep -q 'No paired-end reads' log; then count; fi
     # It can fail and still exit with 0; then there is no table, and this fails.
     grep -v '^#' all.tsv | cut -f 1,7-9 > ${id}.counts.tsv
     rm all.tsv

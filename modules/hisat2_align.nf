@@ -26,7 +26,7 @@ process HISAT2_ALIGN {
     """
     ${linkedIndex()}
     hisat2 -x genome ${reads} -p ${task.cpus} --known-splicesite-infile splice_sites.txt --max-intronlen ${max_intron} \\
-        --new-summary --summary-file ${id}.hisat2.log ${keep == 'positions' ? '--no-unal' : ''} ${task.ext.args ?: ''} |
+        --new-summary --summary-file ${id}.hisat2.log ${task.ext.args ?: ''} |
         ${keep == 'positions' ? slim : ''} samtools view --fast ${keep == 'all' ? '' : '-F SECONDARY'} -o ${id}.unsorted.bam -
     echo "hisat2: '\$(hisat2 --version | sed -n '1s/.* //p')'" > versions.yml
     """

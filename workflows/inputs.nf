@@ -20,7 +20,7 @@ workflow INPUTS {
     CHECK_INPUTS(
         code('check'),
         parameters.map { p ->
-            def named = p.subMap(['labels', 'input', 'counts', 'de_table', 'fasta', 'gff', 'chromosome_aliases', 'features', 'ppi', 'ppi_aliases', 'terms', 'families', 'id_map'])
+            def named = p.subMap(['labels', 'input', 'counts', 'de_table', 'fasta', 'gff', 'chromosome_aliases', 'features', 'ppi', 'ppi_aliases', 'terms', 'proteins', 'families', 'id_map'])
             def settings = p.subMap(['stress', 'background', 'control', 'covariates', 'drop_features'])
             namedFiles(named + [protocol: [protocol]]) + [options(settings + [has_hisat2_index: p.hisat2_index as boolean])]
         },
@@ -55,7 +55,7 @@ def demoFiles(study) {
         ppi: ['string_links.txt'],
         ppi_aliases: ['string_aliases.txt'],
         terms: ['terms.tsv'],
-        families: ['families.tsv'],
+        proteins: ['proteins.faa'],
     ]
     return names.collectEntries { name, paths -> [name, paths.collect { path -> study.resolve(path) }] }
 }
@@ -69,9 +69,9 @@ def describeRun(parameters, checked) {
     def missing = runs.collectMany { run ->
         run.reads.findAll { path -> !path.exists() }.collect { path -> "${parameters.input[0].name}, line ${run.line}: there is no ${path.toUriString()}." }
     }
-    def problems = readJson(checked.resolve('problems.json')) + missing
+    def problems = readJson(checked.resolve('problems.json')) + missing + (parameters.embeddings && !parameters.proteins ? ['--embeddings needs --proteins.'] : [])
 
-    def written = ['genes.txt', 'gene_ids.txt', 'labels.json', 'families.tsv', 'samples.tsv', 'read_samples.json', 'learning.json', 'findings.json', 'versions.yml']
+    def written = ['genes.txt', 'gene_ids.txt', 'labels.json', 'families.tsv', 'proteins.faa', 'references.faa', 'samples.tsv', 'read_samples.json', 'learning.json', 'findings.json', 'versions.yml']
         .collect { name -> checked.resolve(name) }
         .findAll { path -> path.exists() }
     return [given: parameters, problems: problems, plan: plan + [runs: runs]] + written.collectEntries { path -> [path.baseName, byContent(path)] }

@@ -8,6 +8,7 @@ workflow LAYERS {
     take:
     run
     transcriptome
+    protein_layers
 
     main:
     genes = run.map { r -> r.genes }
@@ -29,7 +30,7 @@ workflow LAYERS {
         withTables.flatMap { r, paths -> job(r, [modules: named(paths, /modules_.*/)], [:]) },
     )
 
-    made = GENOMIC_LAYER.out.layer.mix(TERMS_LAYER.out.layer, INTERACTIONS_LAYER.out.layer, EXPRESSION_LAYER.out.layer, COEXPRESSION_LAYER.out.layer)
+    made = GENOMIC_LAYER.out.layer.mix(TERMS_LAYER.out.layer, INTERACTIONS_LAYER.out.layer, EXPRESSION_LAYER.out.layer, COEXPRESSION_LAYER.out.layer, protein_layers)
     together = made.collect(sort: true)
     GENE_TABLE(code('gene-table'), run.map { r -> r.gene_ids }, together)
 

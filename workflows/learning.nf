@@ -8,12 +8,13 @@ workflow LEARNING {
     take:
     run
     layers
+    families
     given
 
     main:
     labels = run.map { r -> r.labels }
     protocol = run.map { r -> r.learning }
-    FOLDS(code('folds'), labels, run.map { r -> r.families ?: [] }, protocol, given.seed)
+    FOLDS(code('folds'), labels, families, protocol, given.seed)
     RANK(code('rank'), run.flatMap { r -> r.plan.stresses }, labels, layers, FOLDS.out.folds, protocol, options(given.subMap(['seed', 'background'])))
 
     emit:

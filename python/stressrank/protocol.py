@@ -49,6 +49,7 @@ class Interactions(Section):
 class Learning(Section):
     model: Literal["default", "forest", "xgboost"] = "default"
     background: Literal["genome", "labelled"] | None = None
+    leave_out_leaks: bool = True
     folds: int = Field(default=5, ge=2, le=10)
     repeats: int = Field(default=3, ge=1, le=100)
 

@@ -1,4 +1,4 @@
-"""The demo in real containers and on a real Slurm. Between them, the two runs use every process."""
+"""The demo in real containers and on a real Slurm. Between them, the runs use every process."""
 
 import gzip
 import os
@@ -14,6 +14,8 @@ from support.archive import serving
 from support.engines import apptainer_environment, loopback_only, podman_environment, slurm
 from support.machine import ROOT, sh
 from support.pipeline import quick_protocol, run
+
+ESM = "facebook/esm2_t6_8M_UR50D"
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +33,7 @@ def on_slurm(tmp_path_factory):
     folder = tmp_path_factory.mktemp("slurm")
     # The run itself has no network, so set-up comes first.
     environment = apptainer_environment()
-    tools = [tool for tool in IMAGES["tools"] if tool != "fastp"]
+    tools = [tool for tool in IMAGES if tool not in ("fastp", "deep")]
     sh(ROOT / "containers/build", "--engine", "singularity", *tools, env=os.environ | environment)
     nextflow_command()
     write_study(folder, 1)
@@ -72,6 +74,24 @@ def on_slurm(tmp_path_factory):
     return done, archive, counts
 
 
+@pytest.fixture(scope="module")
+def with_embeddings(study, tmp_path_factory):
+    """The model is fetched from inside the image, so this run has the host's network and its settings."""
+    folder = tmp_path_factory.mktemp("embeddings")
+    passed_on = [f"-e {name}" for name in os.environ if name.startswith(("HF_", "SSL_CERT_FILE", "REQUESTS_CA"))]
+    if certificates := os.environ.get("SSL_CERT_FILE"):
+        passed_on.append(f"-v {certificates}:{certificates}:ro")
+    (folder / "site.config").write_text(f"podman.runOptions = '--network host {' '.join(passed_on)}'")
+    inputs = ["--labels", study / "labels.tsv", "--proteins", study / "proteins.faa", "--embeddings", ESM]
+    options = ["-profile", "podman", "-c", "site.config", "--protocol", quick_protocol(folder)]
+    return run(folder, *inputs, *options, env=podman_environment())
+
+
+def test_embeddings_in_their_own_image(with_embeddings):
+    assert with_embeddings.trace.query("step == 'EMBED'")["container"].str.contains("/deep:").all()
+    assert with_embeddings.table("drought/metrics.tsv")["auroc"].iloc[0] > 0.6
+
+
 def test_the_demo_in_docker_with_no_shared_disk(in_docker):
     assert len(in_docker.table("drought/ranking.tsv")) == 600
     for wrapper in in_docker.results.parent.glob("work/*/*/.command.run"):
@@ -95,11 +115,11 @@ def test_downloads_come_from_ena_one_at_a_time_or_else_from_sra_tools(on_slurm):
 
 def test_the_papers_gene_table_has_its_44_features(on_slurm):
     layers = on_slurm[0].table("features/columns.tsv")["layer"].value_counts().to_dict()
-    assert layers == {"genomic": 28, "expression": 8, "coexpression": 6, "interactions": 2, "terms": 1}
+    assert layers == {"genomic": 28, "expression": 8, "coexpression": 6, "interactions": 2, "terms": 1, "proteins": 1}
 
 
-def test_every_process_has_run_in_an_image(in_docker, on_slurm):
-    trace = pd.concat([in_docker.trace, on_slurm[0].trace]).query("status == 'COMPLETED'")
+def test_every_process_has_run_in_an_image(in_docker, with_embeddings, on_slurm):
+    trace = pd.concat([in_docker.trace, with_embeddings.trace, on_slurm[0].trace]).query("status == 'COMPLETED'")
     assert trace["container"].str.contains("stressrank[/-]").all()
     ran = {re.sub(r".*_LAYER", "LAYER", step) for step in trace["step"]}
     assert ran == {module.stem.upper() for module in (ROOT / "modules").glob("*.nf")}

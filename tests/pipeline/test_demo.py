@@ -71,4 +71,13 @@ def test_editing_modules_labels_and_model_settings_reruns_only_their_users(demo,
 
     demo.table("simulated_inputs/labels.tsv")[5:].to_csv(tmp_path / "labels.csv")
     changed = resume(checkout, "--labels", tmp_path / "labels.csv", "--protocol", quick_protocol(tmp_path))
-    assert changed.ran() == {"CHECK_INPUTS", "FOLDS", "RANK", "REPORT"}
+    assert changed.ran() == {
+        "CHECK_INPUTS",
+        "HOMOLOGY",
+        "PROTEINS_LAYER",
+        "MOTIFS",
+        "GENE_TABLE",
+        "FOLDS",
+        "RANK",
+        "REPORT",
+    }

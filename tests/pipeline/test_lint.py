@@ -31,8 +31,9 @@ def test_cloud_profiles_set_their_executor_and_keep_the_rest(repository, profile
     assert "process.container" in settings and "process_high" in settings
 
 
-def test_the_image_tag_follows_the_recipes():
-    assert sh(ROOT / "containers" / "tag").strip() == IMAGES["tag"], "run locks/update"
+def test_image_tags_follow_the_recipes(repository):
+    sh(repository / "containers" / "tag")
+    assert json.loads((repository / "containers" / "images.json").read_text()) == IMAGES, "run locks/update"
 
 
 def test_one_version_everywhere():

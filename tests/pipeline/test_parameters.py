@@ -51,3 +51,10 @@ def test_awkward_names_stay_text(study, tmp_path):
     report = (done.results / "report.html").read_text()
     assert "&lt;b&gt;dry" in report and "<b>dry" not in report and "<i>" not in report
     assert not list(tmp_path.rglob("made"))
+
+
+def test_a_finished_expression_table_alone(cli, study, tmp_path):
+    cli("de", "--input", study / "samples_for_counts.csv", "--counts", study / "counts.tsv", "--outdir", tmp_path)
+    inputs = ["--labels", study / "labels.tsv", "--de_table", "de_tolerant.tsv"]
+    done = run(tmp_path, *inputs, "--protocol", quick_protocol(tmp_path))
+    assert done.table("drought/metrics.tsv")["auroc"].iloc[0] > 0.7

@@ -111,7 +111,12 @@ def test_failing_samples_are_named_with_their_causes_and_the_rest_are_kept(tmp_p
     (tmp_path / "samples.csv").write_text(good + "c,dry,c.fq.gz,reverse\nd,dry,d.fq.gz,\ne,dry,e.fq.gz,\n")
     inputs = ["--input", "samples.csv", "--counts", "counts.csv", "--fasta", "genome.fa.gz", "--gff", "genes.gff3"]
 
+    for mate in "12":
+        (tmp_path / f"short_{mate}.fq").write_text("@read\nACGTACGTAC\n+\nIIIII55555\n" * 2000)
+    header, rows = (tmp_path / "samples.csv").read_text().split("\n", 1)
+    (tmp_path / "samples.csv").write_text(f"{header},fastq_2\n{rows}h,dry,short_1.fq,,short_2.fq\n")
     stopped = run(tmp_path, *inputs, succeeds=False)
+    assert "Sample h: only 0 of its 2,000 fragments are left after trimming" in stopped.output
     for cause in ("marked reverse, but 9", "Sample d: d.fq.gz cannot be read", "Sample e: only 0.0% of its reads map"):
         assert cause in stopped.output
     assert "FAIL" in (stopped.results / "multiqc/multiqc_data/multiqc_data.json").read_text()

@@ -36,8 +36,8 @@ class Archive(ThreadingHTTPServer):
     def add_to_ncbi(self, run, mates, folder):
         """A real SRA archive of these FASTQ files. Gives the settings that point sra-tools at this server."""
         sh("latf-load", "--quality", "PHRED_33", "--tmpfs", folder, "-o", folder / "loaded", *mates)
-        sh("kar", "--create", folder / "archive", "--directory", folder / "loaded")
-        self.files[run] = (folder / "archive").read_bytes()
+        sh("kar", "--create", folder / "packed.sra", "--directory", folder / "loaded")
+        self.files[run] = (folder / "packed.sra").read_bytes()
         (folder / "settings.mkfg").write_text(
             f'/repository/remote/main/SDL.2/resolver-cgi = "http://{self.host}/sdl/2/retrieve"\n'
             '/LIBS/GUID = "00000000-0000-4000-8000-000000000000"\n'

@@ -71,6 +71,7 @@ def slurm(folder):
     need_root()
     need_program("munged", "slurmctld", "slurmd")
     host = socket.gethostname().split(".")[0]
+    (folder / "spool").mkdir()
     (folder / "munge.key").write_bytes(os.urandom(128))
     (folder / "munge.key").chmod(0o600)
     (folder / "slurm.conf").write_text(f"""
@@ -132,6 +133,8 @@ def loopback_only():
         assert libc.unshare(new_network) == 0, os.strerror(ctypes.get_errno())
         try:
             sh("ip", "link", "set", "lo", "up")
+            # With 127.0.0.1 alone, the C library takes the machine to have no IPv4 and resolves nothing.
+            sh("ip", "address", "add", "127.0.0.2/8", "dev", "lo")
             yield
         finally:
             assert libc.setns(original.fileno(), new_network) == 0

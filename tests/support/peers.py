@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from stressrank.launch.environment import python_environment
 from stressrank.simulate.counts import simulate_counts
 from support.machine import need_program, sh
 
@@ -82,3 +83,15 @@ def reference_by_hand(folder, fasta, gff, max_intron):
     (folder / "index").mkdir(exist_ok=True)
     sh("hisat2-build", "-q", "-p", 2, fasta, folder / "index" / "genome")
     return {"gtf": folder / "genes.gtf", "splice_sites": folder / "sites.txt", "max_intron": max_intron}
+
+
+def ifeature_omega(fasta, descriptor, output):
+    """Its values, and the seconds that it spent on them."""
+    python = python_environment("ifeature") / "python"
+    seconds = float(sh(python, Path(__file__).parent / "ifeature.py", fasta, descriptor, output).split()[-1])
+    return np.load(output), seconds
+
+
+def ifeature_name(kind, counts):
+    numbered = {"AAC": "AAC", "DDE": "DDE", "CTD": "CTDC,CTDT,CTDD"}
+    return numbered.get(kind, f"{kind} type {2 if counts else 1}")

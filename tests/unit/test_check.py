@@ -73,3 +73,17 @@ def test_one_small_study_skips_correction_and_networks_and_says_why(cli, tmp_pat
     plan = check(cli, tmp_path, "--input", folder / "samples.csv", "--counts", folder / "counts.tsv.gz")
     assert not plan["correct_batches"] and not plan["network_groups"]
     assert "'BJ89': it has 6 samples" in notes(tmp_path)
+
+
+def test_yes_or_no_labels_are_one_stress(cli, study, write, tmp_path):
+    labels = write("gene_id,label\n" + "".join(f"Sim000{n}0,{n % 2}\n" for n in range(10, 50)))
+    inputs = ["--features", study / "features.tsv", "--labels", labels]
+    assert "name its one stress" in check(cli, tmp_path, *inputs, status=1)
+    assert check(cli, tmp_path, *inputs, "--stress", "salt")["stresses"] == [{"id": "salt", "name": "salt"}]
+
+
+def test_an_accession_beside_counts_is_only_a_record(cli, study, write, tmp_path):
+    header, *rows = (study / "samples_for_counts.csv").read_text().split()
+    sheet = write("\n".join([f"{header},accession", *(f"{row},GSM{n}" for n, row in enumerate(rows))]))
+    assert check(cli, tmp_path, "--input", sheet, "--counts", study / "counts.tsv")["runs"] == []
+    assert "not a run such as" in check(cli, tmp_path, "--input", sheet, status=1)

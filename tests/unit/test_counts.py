@@ -33,7 +33,8 @@ def test_a_gene_that_one_file_lacks_is_missing_there(write):
     ("text", "message"),
     [
         ("id,a,b\ng1,1,2\ng2,3\n", "line 3: a count is empty"),
-        ("id,a,b\ng1,1,0\ng2,3,0\n", "every count is zero in b"),
+        ("id,a,b\ng1,1,0\ng2,3,0\n", "next to no counts in b"),
+        ("id,a,b\ng1,9000,3\ng2,3,0\n", r"next to no counts in b \(3\)"),
         ("id,x,y\ng1,1,2\n", "no column is named after a sample"),
         ("id\ta\tb\ng1\t1.200\t2\n", "could be a decimal or thousands"),
     ],
@@ -47,14 +48,21 @@ def test_faulty_counts(write, text, message):
     ("scale", "name"),
     [
         (lambda counts: counts / counts.sum() * 1e6, "TPM"),
+        (lambda counts: (counts / counts.sum() * 1e6).round(), "CPM"),
         (lambda counts: np.log2(counts + 1), "log-scale"),
-        (lambda counts: counts / counts.sum() * 1e6 / 1.8, "FPKM"),
+        (lambda counts: (counts / counts.sum() * 1e6).div(np.linspace(0.5, 4, len(counts)), axis=0), "FPKM"),
     ],
 )
-def test_normalised_values_are_refused_by_name(write, scale, name):
-    counts = read(real_data("rice") / "counts.tsv.gz")
+@pytest.mark.parametrize("species", ["rice", "nivara"])
+def test_normalised_values_are_refused_by_name(write, scale, name, species):
+    counts = read(real_data(species) / "counts.tsv.gz")
     with pytest.raises(InputError, match=name):
         read_counts(write(scale(counts).to_csv()), counts.columns.tolist())
+
+
+def test_transcripts_are_added_up_into_genes(write):
+    counts = read_counts(write("id,a\nAT1G01010.1,1\nAT1G01010.2,2\nAT1G01020.1,4\n"), ["a"])
+    assert counts.values["a"].to_dict() == {"AT1G01010": 3, "AT1G01020": 4}
 
 
 def test_estimated_counts_are_rounded_with_a_note():

@@ -3,6 +3,7 @@ import pytest
 from stressrank.errors import InputError
 from stressrank.evidence.expression.design import plan_designs
 from stressrank.io.samples import read_sheet
+from stressrank.io.tables import write_table
 
 
 def sheet(write, header, *rows, **options):
@@ -51,9 +52,26 @@ def test_a_sheet_from_a_download_tool_merges_runs_and_defaults_to_auto(write):
 
 def test_all_faults_of_a_sheet_come_at_once(write):
     text = (
-        "sample,condition,fastq_1,fastq_2,accession,strandedness\na,mock,,x.fq,,\nb,mock,,,PRJNA1,\nc,dry,c.fq,,,rf\n"
+        "sample,condition,fastq_1,fastq_2,accession,strandedness\na,mock,,x.fq,,\nb,mock,./x.fq,,,\nc,dry,c.fq,,,rf\n"
     )
     with pytest.raises(InputError) as caught:
         read_sheet(write(text))
-    expected = ["line 2: fastq_2 is given without", "line 3: the accession", "line 4: strandedness", "--control"]
+    expected = [
+        "line 2: fastq_2 is given without",
+        "line 3: these reads are named twice",
+        "line 4: strandedness",
+        "--control",
+    ]
     assert all(part in message for part, message in zip(expected, caught.value.args, strict=True))
+
+
+def test_signed_values_survive_the_checked_sheet(write, tmp_path):
+    rows = [f"{-1.5 + n * n / 10},{'+water' if n % 2 else '-water'}" for n in range(6)]
+    given = sheet(write, "potential,condition", *rows, control="+water", covariates=["potential"])
+    write_table(given.samples.reset_index(), tmp_path / "checked.tsv")
+    assert read_sheet(tmp_path / "checked.tsv", "+water", ["potential"]).samples.equals(given.samples)
+
+
+def test_names_that_are_not_utf8_are_refused(write):
+    with pytest.raises(InputError, match="line 3: the condition is not UTF-8"):
+        read_sheet(write("sample,condition\na,control\nb,4°C\n".encode("cp1252")))

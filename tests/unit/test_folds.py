@@ -3,7 +3,8 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stressrank.learn.folds import family_folds, family_numbers, random_folds
+from stressrank.io.labels import Labels
+from stressrank.learn.folds import family_folds, family_numbers, make_folds, random_folds
 
 GENES = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 25)), min_size=5, max_size=200)
 
@@ -35,3 +36,10 @@ def test_family_folds_are_balanced_and_differ_between_repeats():
 def test_families_that_share_a_gene_are_one():
     numbers = family_numbers(pd.DataFrame({"gene": [0, 1, 1, 2], "family": ["a", "a", "b", "b"]}), 5)
     assert pd.factorize(numbers)[0].tolist() == [0, 0, 0, 1, 2]
+
+
+def test_genes_that_one_id_names_share_a_fold_of_every_kind():
+    twins = [[gene, gene + 1] for gene in range(0, 60, 2)]
+    labels = Labels([f"g{n}" for n in range(100)], {"salt": list(range(20))}, ["salt"], twins)
+    folds = make_folds(labels, pd.DataFrame({"gene": [0, 99], "family": "a"}), 5, 2, 1).to_numpy()
+    assert (folds[0:60:2] == folds[1:60:2]).all() and len(set(folds[:20, 0])) == 5

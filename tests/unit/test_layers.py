@@ -89,3 +89,25 @@ def test_finished_expression_tables(write, table):
     found = columns(expression_layer([write(table, "leaf.tsv")], INDEX, extended=False))
     assert found["log2_fold_change_leaf"] == [2, -2, 3, None]
     assert (found["up_leaf"], found["down_leaf"]) == ([1, 0, 0, None], [0, 1, 0, None])
+
+
+def test_the_most_significant_probe_speaks_for_a_gene(write):
+    table = write("ID,adj.P.Val,logFC,ORF\n1,0.9,-6,g1\n2,1e-9,6,g1\n")
+    assert columns(expression_layer([table], INDEX, extended=False))["log2_fold_change_table"][0] == 6
+
+
+def test_a_wide_table_of_terms_is_read_by_heading_or_refused(write):
+    biomart = "Gene stable ID,Transcript stable ID,GO term accession\ng1,g1.1,GO:1\n"
+    assert terms_layer([write(biomart)], INDEX).links.names == ["GO:1"]
+    with pytest.raises(InputError, match="needs a column 'term'"):
+        terms_layer([write("gene_id,symbol,domain\ng1,ABC,PF1\n")], INDEX)
+
+
+def test_scores_on_an_unknown_scale_give_degree_and_a_note(write):
+    layer = interactions_layer(write("gene_a,gene_b,score\ng1,g2,4.5\n"), None, INDEX)
+    assert columns(layer) == {"ppi_degree": [1, 1, None, None]} and "every interaction counts" in layer.notes[0]
+
+
+def test_a_list_covers_only_the_genes_on_it(write):
+    layer = genomic_layer([write("ID,size\ng1,4\n"), write("g2\n", "eqtl.txt")], [], INDEX)
+    assert layer.covered.tolist() == [True, True, False, False]

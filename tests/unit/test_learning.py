@@ -3,13 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn import metrics
 
 from stressrank.evidence.genomic import genomic_layer
 from stressrank.evidence.interactions import interactions_layer
+from stressrank.evidence.proteins.homology import search
+from stressrank.evidence.proteins.layer import Homology, proteins_layer
 from stressrank.evidence.terms import terms_layer
 from stressrank.io.ids import GeneIndex
 from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED
+from stressrank.io.layers import Layer, Links
+from stressrank.io.proteins import read_proteins
 from stressrank.learn.background import choose_background
 from stressrank.learn.evaluation import Task, cross_validate
 from stressrank.learn.evidence import Evidence
@@ -23,7 +28,10 @@ from support.peers import read
 @pytest.fixture(scope="module")
 def task(study):
     index = GeneIndex(read(study / "counts.tsv").index)
+    sequences = dict(enumerate(read_proteins(study / "proteins.faa").sequences.values()))
+    everyone = list(sequences.values())
     layers = [
+        proteins_layer(sequences, len(index), Homology(search(everyone, everyone), np.arange(len(index)))),
         genomic_layer([study / "features.tsv", study / "eqtl.txt"], [], index),
         interactions_layer(study / "string_links.txt", study / "string_aliases.txt", index),
         terms_layer([study / "terms.tsv"], index),
@@ -66,7 +74,13 @@ def test_with_shuffled_labels_known_genes_rank_no_better_than_chance(task):
 def test_a_giant_family_costs_the_family_figures_and_nothing_else(task):
     folds = pd.DataFrame({"random_1": three_folds(task)[0], "family_1": (task.classes == POSITIVE).astype(int)})
     ranked = rank_genes(task, folds, "xgboost", 1, 2)
-    assert ranked.metrics["method"].tolist() == ["xgboost", "degree", "amount of annotation", "shuffled labels"]
+    assert ranked.metrics["method"].tolist() == [
+        "xgboost",
+        "degree",
+        "amount of annotation",
+        "nearest homologue",
+        "shuffled labels",
+    ]
     assert "one family holds nearly all" in ranked.notes[0]
     assert ranked.ranking["rank"].tolist() == list(range(1, 601))
 
@@ -88,3 +102,33 @@ def test_metrics_equal_scikit_learns():
 
 def test_tied_genes_share_the_top_places():
     assert precision_at_top(np.array([1, 1, 0, 0, 0], bool), np.array([2, 1, 1, 1, 1]), top=3) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("kind", ["term", "number", "table of labelled genes only"])
+def test_evidence_that_gives_the_label_away_is_left_out_and_named(task, kind):
+    rng, positive = np.random.default_rng(0), task.classes == POSITIVE
+    noise = Layer("genomic", pd.DataFrame({"noise": rng.normal(size=len(positive))}))
+    marks = np.column_stack([positive & (rng.random(len(positive)) < 0.95), rng.random(len(positive)) < 0.5])
+    leak = {
+        "term": Layer("terms", noise.columns[[]], Links(sparse.csr_array(marks, dtype=np.float32), ["curated", "b"])),
+        "number": Layer("other", pd.DataFrame({"curated": 5 * positive + noise.columns["noise"]})),
+        "table of labelled genes only": Layer(
+            "other", pd.DataFrame({"curated": noise.columns["noise"].where(task.classes != UNLABELLED)})
+        ),
+    }[kind]
+    leaky, folds = replace(task, evidence=Evidence([noise, leak])), pd.DataFrame({"random_1": three_folds(task)[0]})
+    ranked = rank_genes(leaky, folds, "default", 1, 2)
+    assert ranked.metrics["auroc"][0] < 0.62 and "left out: curated" in " ".join(ranked.notes)
+    assert rank_genes(replace(leaky, leave_out_leaks=False), folds, "default", 1, 2).metrics["auroc"][0] > 0.85
+
+
+def test_constant_evidence_ranks_at_chance(task):
+    flat = replace(task, evidence=Evidence([Layer("genomic", pd.DataFrame({"same": np.ones(600)}))]))
+    ranked = rank_genes(flat, pd.DataFrame({"random_1": three_folds(task)[0]}), "default", 1, 2)
+    assert ranked.metrics["auroc"][0] == pytest.approx(0.5, abs=0.05)
+
+
+def test_default_scores_are_calibrated(task):
+    scores = cross_validate(MODELS["default"], task, three_folds(task), 1, 2).scores[0]
+    for part in np.array_split(np.argsort(scores), 4):
+        assert scores[part].mean() == pytest.approx(np.mean(task.classes[part] == POSITIVE), abs=0.05)

@@ -20,6 +20,7 @@ from stressrank.io.features import read_features
 from stressrank.io.ids import GeneIndex, read_id_map, union_of
 from stressrank.io.labels import read_labels
 from stressrank.io.pairs import read_pairs
+from stressrank.io.proteins import read_proteins
 from stressrank.protocol import read_protocol
 
 _NEEDS = {
@@ -45,16 +46,30 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
         id_map = read_id_map(inputs.id_map)
 
     sources = check_transcriptome(inputs, id_map, checked, problems)
-    if not (inputs.input or inputs.gff):
+    proteins: dict[str, str] = {}
+    if inputs.proteins:
+        with problems.collect():
+            read = read_proteins(inputs.proteins)
+            proteins = read.sequences
+            checked.findings.notes += read.notes
+            sources.append((inputs.proteins.name, pd.Series(list(proteins))))
+    if not (inputs.input or inputs.gff or inputs.proteins):
         sources = _table_genes(inputs, problems)
-    if not (inputs.input or inputs.features or inputs.de_table or (inputs.gff and (inputs.terms or inputs.ppi))):
+    on_annotation = inputs.gff and (inputs.terms or inputs.ppi)
+    if not (inputs.input or inputs.features or inputs.de_table or inputs.proteins or on_annotation):
         problems.add(
-            "There is no evidence to work on. Give --input with --counts or reads, --features or --de_table. "
-            "Interactions and terms add evidence but no genes. `-profile test` runs a simulated demo."
+            "There is no evidence to work on. Give --input with --counts or reads, --proteins, --features or "
+            "--de_table. Interactions and terms add no genes. `-profile test` runs a simulated demo."
         )
     if sources:
         with problems.collect():
             checked.index = union_of(sources, id_map)
+            if inputs.proteins and proteins:
+                pairs, match = checked.index.join(sources[-1][1], inputs.proteins.name)
+                letters = list(proteins.values())
+                shortest_first = sorted(pairs.itertuples(index=False), key=lambda pair: len(letters[pair.row]))
+                checked.proteins = dict(sorted({gene: letters[row] for row, gene in shortest_first}.items()))
+                checked.findings.matches.append(match)
 
     for step in _joins(inputs, checked.index, checked) if checked.index else _reads_alone(inputs):
         with problems.collect():
@@ -63,7 +78,7 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
 
 
 def _table_genes(inputs: Inputs, problems: Problems) -> list[tuple[str, pd.Series]]:
-    """With no counts or annotation, the genes are those of the tables. Lists add none."""
+    """With no counts, annotation or proteins, the genes are those of the tables. Lists add none."""
     sources = []
     for path in inputs.de_table:
         with problems.collect():
@@ -79,11 +94,12 @@ def _table_genes(inputs: Inputs, problems: Problems) -> list[tuple[str, pd.Serie
 
 
 def _likeliest_ids(columns: list[pd.Series], inputs: Inputs) -> pd.Series:
-    """Of a GEO2R table's ID columns, the one in the labels' system."""
-    named = [ids[ids != ""].drop_duplicates() for ids in columns]
+    """Of a GEO2R table's ID columns, the one that the labels match best."""
+    named = [ids[ids != ""].drop_duplicates() for ids in columns if (ids != "").any()]
     if inputs.labels and len(named) > 1:
         with suppress(InputError):
-            known = GeneIndex(read_labels(inputs.labels, inputs.stress)["gene_id"].unique().tolist())
+            labelled = read_labels(inputs.labels, inputs.stress)["gene_id"].unique().tolist()
+            known = GeneIndex(labelled, read_id_map(inputs.id_map))
             return max(named, key=lambda ids: len(known.pairs(ids)))
     return named[0]
 

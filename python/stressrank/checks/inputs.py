@@ -33,6 +33,7 @@ class Inputs:
     ppi: Path | None = None
     ppi_aliases: Path | None = None
     terms: tuple[Path, ...] = ()
+    proteins: Path | None = None
     families: Path | None = None
     id_map: Path | None = None
     protocol: Path | None = None
@@ -47,6 +48,7 @@ class Checked:
     index: GeneIndex | None = None
     labels: Labels | None = None
     families: pd.DataFrame | None = None
+    proteins: dict[int, str] = field(default_factory=dict)
     correct_batches: bool = False
     network_groups: list[str] = field(default_factory=list)
     findings: Findings = field(default_factory=Findings)

@@ -8,12 +8,22 @@ from stressrank.checks.inputs import Checked, Inputs
 from stressrank.errors import Problems, examples
 from stressrank.io.files import safe_name
 from stressrank.io.ids import GeneIndex
-from stressrank.io.labels import Labels, read_labels
+from stressrank.io.labels import OTHER, Labels, read_labels
 from stressrank.io.spelling import spell_like
 from stressrank.learn.background import MIN_GENES, choose_background
 
-_OTHER = "other"
-_TAKEN_FOLDERS = {"alignments", "counts", "expression", "features", "model", "multiqc", "pipeline_info", "report.html"}
+_TAKEN_FOLDERS = {
+    "alignments",
+    "counts",
+    "expression",
+    "features",
+    "figures",
+    "model",
+    "motifs",
+    "multiqc",
+    "pipeline_info",
+    "report.html",
+}
 
 
 def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
@@ -29,12 +39,12 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
     sizes = examples((f"{stress} ({len(genes)})" for stress, genes in known.items()), 12)
 
     problems = Problems()
-    to_rank = wanted or [stress for stress in known if stress != _OTHER and len(known[stress]) >= MIN_GENES]
+    to_rank = wanted or [stress for stress in known if stress != OTHER and len(known[stress]) >= MIN_GENES]
     if not to_rank:
         problems.add(f"{name}: no stress has {MIN_GENES} known genes among the genes to rank. It has {sizes}.")
-    if not wanted and (few := [stress for stress in known if stress not in (*to_rank, _OTHER)]):
+    if not wanted and (few := [stress for stress in known if stress not in (*to_rank, OTHER)]):
         checked.findings.notes.append(f"Not ranked, having under {MIN_GENES} known genes: {examples(few, 12)}.")
-    labels = Labels(spell_like(index, rows["gene_id"]), known, to_rank)
+    labels = Labels(spell_like(index, rows["gene_id"]), known, to_rank, index.twins())
     folders = [safe_name(stress) for stress in to_rank]
     for stress, folder in zip(to_rank, folders, strict=True):
         if stress not in known:

@@ -1,9 +1,11 @@
 """The check's results as small files, each holding only what one later step needs."""
 
+from itertools import chain
 from pathlib import Path
 
 from stressrank.checks.inputs import Checked
 from stressrank.io.files import safe_name, write_json, write_lines
+from stressrank.io.proteins import write_fasta
 from stressrank.io.tables import write_table
 
 
@@ -24,6 +26,11 @@ def write_plan(checked: Checked, folder: Path) -> None:
         write_lines(labels.gene_ids if labels else checked.index.genes, folder / "gene_ids.txt")
     if labels:
         labels.save(folder / "labels.json")
+    if checked.proteins:
+        write_fasta(checked.proteins, folder / "proteins.faa")
+        known = sorted(checked.proteins.keys() & chain(*labels.known.values())) if labels else []
+        if known:
+            write_fasta({gene: checked.proteins[gene] for gene in known}, folder / "references.faa")
     if checked.families is not None:
         write_table(checked.families, folder / "families.tsv")
     if sheet:

@@ -1,6 +1,7 @@
 """Checks of the sample sheet, its design, the counts and the genome."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -9,6 +10,7 @@ from stressrank.errors import InputError, Problems, examples
 from stressrank.evidence.expression.design import correctable_samples, plan_designs
 from stressrank.io.annotation import read_exons
 from stressrank.io.counts import merge_counts, read_counts
+from stressrank.io.files import stem
 from stressrank.io.genome import fasta_lengths
 from stressrank.io.samples import Sheet, read_sheet
 from stressrank.reads.reference import place_on_genome
@@ -32,19 +34,23 @@ def check_transcriptome(
         return sources
 
     with problems.collect():
-        plan_designs(sheet)
+        ours = {contrast.name.removeprefix("de_") for design in plan_designs(sheet)[0] for contrast in design.contrasts}
+        if taken := [path.name for path in inputs.de_table if stem(path).removeprefix("de_") in ours]:
+            problems.add(f"--de_table {examples(taken)} has the name of a table that this run makes. Rename it.")
     with problems.collect():
         _plan_steps(sheet, checked)
-    if not sheet.runs.empty and not (inputs.gff and (inputs.fasta or inputs.has_hisat2_index)):
-        problems.add(f"{sheet.name} names reads, which need --gff and either --fasta or --hisat2_index.")
-
     samples = sheet.samples.index.tolist()
     tables = []
     for path in inputs.counts:
         with problems.collect():
             tables.append((path.name, read_counts(path, samples)))
     counted = {sample for _, counts in tables for sample in counts.values}
-    sequenced = set(sheet.runs["sample"])
+    # Beside counts, an accession only records where they came from.
+    runs = sheet.runs[~(sheet.runs["sample"].isin(counted) & (sheet.runs["accession"] != ""))]
+    checked.sheet = replace(sheet, runs=runs)
+    if len(tables) == len(inputs.counts):
+        _check_runs(checked.sheet, inputs, problems)
+    sequenced = set(runs["sample"])
     if both := sorted(counted & sequenced):
         problems.add(f"{sheet.name}: {examples(both)} has reads as well as a column in --counts. Keep one.")
     if len(tables) == len(inputs.counts) and (neither := sorted(set(samples) - counted - sequenced)):
@@ -55,6 +61,16 @@ def check_transcriptome(
             sources.append((tables[0][0], merged.values.index.to_series()))
             checked.findings.matches += merged.matches
     return sources
+
+
+def _check_runs(sheet: Sheet, inputs: Inputs, problems: Problems) -> None:
+    if not sheet.runs.empty and not (inputs.gff and (inputs.fasta or inputs.has_hisat2_index)):
+        problems.add(f"{sheet.name} names reads, which need --gff and either --fasta or --hisat2_index.")
+    if (wrong := ~sheet.runs["accession"].str.fullmatch(r"|[SED]RR\d{6,}")).any():
+        problems.add(
+            f"{sheet.name}, line {examples(wrong.index[wrong])}: the accession is not a run such as SRR446027. "
+            "`stressrank samplesheet` lists a project's runs."
+        )
 
 
 def _plan_steps(sheet: Sheet, checked: Checked) -> None:

@@ -34,6 +34,7 @@ _LIBRARIES = ("numpy", "pandas", "pydeseq2", "scikit-learn", "scipy")
 @click.option("--ppi", type=options.FILE)
 @click.option("--ppi_aliases", type=options.FILE)
 @click.option("--terms", type=options.FILE, multiple=True)
+@click.option("--proteins", type=options.FILE)
 @click.option("--families", type=options.FILE)
 @options.id_map
 @options.protocol

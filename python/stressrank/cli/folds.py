@@ -1,12 +1,12 @@
 from pathlib import Path
 
 import click
-import pandas as pd
 
 from stressrank.cli import options
 from stressrank.io.labels import Labels
+from stressrank.io.pairs import read_families
 from stressrank.io.tables import write_table
-from stressrank.learn.folds import family_numbers, make_folds
+from stressrank.learn.folds import make_folds
 from stressrank.protocol import read_protocol
 
 
@@ -19,9 +19,6 @@ from stressrank.protocol import read_protocol
 def command(labels: Path, families: Path | None, protocol: Path | None, seed: int, outdir: Path) -> None:
     """Deal the genes into random and family-held-out folds."""
     known, settings = Labels.load(labels), read_protocol(protocol).learning
-    numbers = None
-    if families:
-        memberships = pd.read_csv(families, sep="\t", dtype={"family": str}, na_filter=False)
-        numbers = family_numbers(memberships, len(known.gene_ids))
-    folds = make_folds(known, numbers, settings.folds, settings.repeats, seed)
+    memberships = read_families(families) if families else None
+    folds = make_folds(known, memberships, settings.folds, settings.repeats, seed)
     write_table(folds.set_axis(known.gene_ids).reset_index(names="gene_id"), outdir / "folds.tsv")

@@ -11,7 +11,7 @@ from stressrank.reads.inspection import inspect_reads
 @click.command()
 @click.option("--fastq", "fastqs", type=options.FILE, multiple=True, required=True)
 @click.option("--mates", callback=options.comma_list, required=True, help="Files in each run, such as 2,2.")
-@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
+@options.output
 def command(fastqs: list[Path], mates: list[str], output: Path) -> None:
     """Count one sample's reads and check that its files are whole."""
     files = iter(fastqs)

@@ -28,3 +28,5 @@ drop_features = click.option("--drop_features", callback=comma_list, help="Gene 
 protocol = click.option("--protocol", type=FILE, help="Protocol file.")
 background = click.option("--background", type=click.Choice(["genome", "labelled"]))
 exclude = click.option("--exclude", type=FILE, help="Table of genes to leave out.")
+numbered_proteins = click.option("--proteins", type=FILE, required=True, help="From `stressrank check`.")
+output = click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)

@@ -41,7 +41,9 @@ def command(
     evidence, classes = Evidence(load_layers(layers)), known.classes(stress)
     background, compared = choose_background(background or settings.background, classes, evidence.covered, stress)
     dealt = pd.read_csv(folds, sep="\t", usecols=lambda name: name != "gene_id").set_axis(known.gene_ids)
-    ranked = rank_genes(Task(evidence, classes, compared), dealt, settings.model, seed, cpus, click.echo)
+    ranked = rank_genes(
+        Task(evidence, classes, compared, settings.leave_out_leaks), dealt, settings.model, seed, cpus, click.echo
+    )
     write_table(ranked.ranking, outdir / "ranking.tsv")
     write_table(ranked.metrics, outdir / "metrics.tsv")
     summary = {

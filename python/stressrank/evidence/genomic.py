@@ -16,7 +16,7 @@ from stressrank.io.tables import heading_key
 
 def genomic_layer(paths: Sequence[Path], drop: Sequence[str], index: GeneIndex) -> Layer:
     columns: dict[str, pd.Series] = {}
-    matches = []
+    matches, lists = [], []
     dropped: set[str] = set()
     for path in paths:
         values, headings = read_features(path, drop)
@@ -33,9 +33,10 @@ def genomic_layer(paths: Sequence[Path], drop: Sequence[str], index: GeneIndex) 
             while name in columns:
                 name = f"{stem(path)}_{name}"
             columns[name] = column
+            lists += [name] * values.columns.empty
     if unknown := [name for name in drop if heading_key(name) not in dropped]:
         raise InputError(
             f"--drop_features names {examples(unknown)}, which no gene table has. "
             f"Their columns are {examples(columns, 40)}."
         )
-    return Layer("genomic", pd.DataFrame(columns), matches=matches)
+    return Layer("genomic", pd.DataFrame(columns), matches=matches, lists=lists)

@@ -39,13 +39,17 @@ def interactions_layer(
         upper = sparse.triu(one_way + one_way.T, k=1)
         return sparse.csr_array((upper + upper.T) > 0, dtype=np.float32)
 
-    if score is None:
+    notes = []
+    if score is not None and np.nanmax(score) <= 1:
+        score = np.round(score * 1000, 3)
+    if score is not None and not np.nanmax(score) > SCORE_THRESHOLDS[0]:
+        notes.append(f"{path.name}: no score is above {SCORE_THRESHOLDS[0]} of 1,000, so every interaction counts.")
+    if score is None or notes:
         networks = {"ppi_degree": network(slice(None))}
     else:
-        score = np.round(score * 1000, 3) if np.nanmax(score) <= 1 else score
         networks = {f"ppi_partners_{least}": network(score > least) for least in SCORE_THRESHOLDS}
     columns = {name: np.where(in_network, net.sum(axis=1), np.nan) for name, net in networks.items()}
-    return Layer("interactions", pd.DataFrame(columns), Links(next(iter(networks.values())), []), [match])
+    return Layer("interactions", pd.DataFrame(columns), Links(next(iter(networks.values())), []), [match], notes)
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, ...]) -> sparse.csr_array:

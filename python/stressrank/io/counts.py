@@ -3,17 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from stressrank.errors import InputError, examples
-from stressrank.io.ids import Match, gene_ids, union_of
+from stressrank.io.ids import Match, gene_ids, union_of, without_isoform
 from stressrank.io.numbers import to_numbers
 from stressrank.io.tables import GENE_HEADINGS, Table, heading_key, read_table, read_table_parts
 
 _SUMMARY_ROWS = r"__.*|N_(?:unmapped|multimapping|noFeature|ambiguous)|total|sum"
+_MIN_SHARE_OF_DEEPEST = 0.005
+_MIN_SHARE_OF_ISOFORMS = 0.01
+_POISSON_MEDIAN = 0.455
 _NOT_SAMPLES = {"chr", "start", "end", "strand", "length", "gene_name", "gene_id", "symbol", "description"}
 
 
@@ -41,12 +45,21 @@ def read_counts(path: Path, samples: Sequence[str]) -> Counts:
     notes = []
     if unused := [name for name in headings if name not in sample_of and heading_key(name) not in _NOT_SAMPLES]:
         notes.append(f"{path.name}: columns not in the sample sheet were left out: {examples(unused)}.")
-    if (values < 0).any(axis=None) or (values % 1 > 0).any(axis=None):
-        if kind := _normalised_kind(values):
-            raise InputError(f"{path.name} holds {kind}, not read counts. Give the raw or estimated counts.")
+    if kind := _normalised_kind(values):
+        raise InputError(f"{path.name} holds {kind}, not read counts. Give the raw or estimated counts.")
+    if (values % 1 > 0).any(axis=None):
         notes.append(f"{path.name}: estimated counts were rounded to whole numbers.")
-    if empty_samples := values.columns[values.sum() == 0].tolist():
-        raise InputError(f"{path.name}: every count is zero in {examples(empty_samples)}. Remove it from the sheet.")
+    totals = values.sum()
+    if len(shallow := totals[totals <= _MIN_SHARE_OF_DEEPEST * totals.max()]):
+        named = examples(f"{name} ({total:,.0f})" for name, total in shallow.items())
+        raise InputError(
+            f"{path.name}: there are next to no counts in {named}, where the deepest sample has "
+            f"{totals.max():,.0f}. Remove it from the sheet."
+        )
+    genes = pd.Index([without_isoform(name) for name in values.index])
+    if genes.duplicated().mean() > _MIN_SHARE_OF_ISOFORMS:
+        values = values.groupby(genes, sort=False).sum(min_count=1)
+        notes.append(f"{path.name}: its {len(genes):,} transcripts were added up into {len(values):,} genes.")
     return Counts(values.round().rename_axis("gene_id"), notes)
 
 
@@ -99,13 +112,20 @@ def _sample_columns(table: Table, headings: list[str], samples: Sequence[str]) -
 
 
 def _normalised_kind(values: pd.DataFrame) -> str | None:
-    if values.min(axis=None) < 0 or (values.max(axis=None) < 30 and len(values) > 100):
+    fractional = values % 1 > 0
+    if values.min(axis=None) < 0 or (fractional.any(axis=None) and values.max(axis=None) < 30 and len(values) > 100):
         return "log-scale values"
-    if np.allclose(values.sum(), 1e6, rtol=0.01):
+    # Rounding loses the faintest genes, and makes the totals differ a little.
+    if np.allclose(values.sum(), 1e6, rtol=0.01) and (values.shape[1] > 2 or fractional.any(axis=None)):
         return "TPM or CPM values (each sample adds up to a million)"
-    # Counts vary at least as much as a Poisson variable, and FPKM far less.
-    faint = values[values.mean(axis=1).between(0.5, 5)]
-    if values.shape[1] >= 3 and len(faint) >= 100 and (faint.var(axis=1) / faint.mean(axis=1)).median() < 0.3:
+    if not fractional.any(axis=None):
+        return None
+    # Counts differ at least as Poisson variables do, even between the two most alike samples. FPKM differ far less.
+    noise = []
+    for first, second in combinations(values.to_numpy().T[:12], 2):
+        if (faint := (first + second > 2) & (first + second < 20)).sum() >= 100:
+            noise.append(np.median((first - second)[faint] ** 2 / (first + second)[faint]))
+    if any(0 < level < _POISSON_MEDIAN / 4 for level in noise):
         return "normalised values such as FPKM or TPM (they vary less than counts can)"
     return None
 

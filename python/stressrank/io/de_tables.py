@@ -40,4 +40,4 @@ def read_de_table(path: Path) -> tuple[pd.DataFrame, list[pd.Series]]:
     if "log2Mean" in values and "baseMean" not in values:
         values["baseMean"] = np.exp2(values["log2Mean"])
     others = [table.column(name) for name in _OTHER_ID_HEADINGS if table.heading(name)]
-    return values, [gene_ids(table), *others]
+    return values, [*others, gene_ids(table, unique=not others)]

@@ -19,7 +19,7 @@ _ENDS = (
     ("source", "target"),
     ("from", "to"),
 )
-_SCORE_HEADINGS = ("combined_score", "score")
+_SCORE_HEADINGS = ("combined_score", "score", "confidence")
 _HEADINGS = (*(name for ends in _ENDS for name in ends), *_SCORE_HEADINGS, "weight")
 _CHANNELS = ("neighborhood", "fusion", "cooccurence", "coexpression", "experimental", "experiments", "database")
 _STRING_PRIOR = 0.041

@@ -120,6 +120,10 @@ class GeneIndex:
             )
         return match
 
+    def twins(self) -> list[list[int]]:
+        """Each set of genes that the map gives one ID."""
+        return [list(genes) for genes in sorted({genes for genes in self._mapped.values() if len(genes) > 1})]
+
     def _find_directly(self, identifier: str) -> tuple[int, ...]:
         return (
             self._exact.get(identifier)

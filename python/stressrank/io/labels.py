@@ -12,6 +12,8 @@ from stressrank.io.ids import gene_ids
 from stressrank.io.tables import GENE_HEADINGS, read_table
 
 UNLABELLED, POSITIVE, OTHER_STRESS = 0, 1, 2
+OTHER = "other"
+_MEMBERSHIP = {"1": True, "yes": True, "true": True, "0": False, "no": False, "false": False}
 _STRESS_HEADINGS = ("stress", "label", "trait")
 
 
@@ -22,6 +24,8 @@ class Labels:
     gene_ids: list[str]
     known: dict[str, list[int]]
     to_rank: list[str]
+    # Genes that one ID names, in the labels or the ID map, share labels and evidence, so they share a fold.
+    twins: list[list[int]]
 
     def classes(self, stress: str | None) -> np.ndarray:
         """Each gene's class for a stress: UNLABELLED, POSITIVE or OTHER_STRESS."""
@@ -47,6 +51,10 @@ def read_labels(path: Path, stresses: list[str]) -> pd.DataFrame:
     if table.cells.shape[1] > 1:
         column = table.column(*_STRESS_HEADINGS, position=1 if table.cells.shape[1] == 2 else None)
         stress = table.require_filled(column, "stress").str.lower().str.split(r"\s*[,;|]\s*", regex=True)
+        if column.str.lower().isin(_MEMBERSHIP).all():
+            if len(stresses) != 1:
+                raise InputError(f"{table.name} says yes or no for each gene, so name its one stress with --stress.")
+            stress = column.str.lower().map(_MEMBERSHIP).map({True: stresses[0], False: OTHER})
     elif len(stresses) == 1:
         stress = stresses[0]
     else:

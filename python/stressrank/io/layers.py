@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -29,16 +30,23 @@ class Layer:
     links: Links | None = None
     matches: list[Match] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Columns that flag a gene list. They have a value for every gene, but cover only those on the list.
+    lists: list[str] = field(default_factory=list)
+    # Descriptions too wide for the gene table, such as embeddings.
+    vectors: np.ndarray | None = None
 
     def save(self, folder: Path) -> None:
         about = {
             "name": self.name,
             "genes": len(self.columns),
+            "lists": self.lists,
             "links": self.links and self.links.names,
         }
         write_json(about, folder / "layer.json")
         Findings(self.notes, self.matches).save(folder)
         self.columns.to_parquet(folder / "columns.parquet", index=False)
+        if self.vectors is not None:
+            np.save(folder / "vectors.npy", self.vectors)
         if self.links:
             sparse.save_npz(folder / "links.npz", self.links.matrix)
 
@@ -47,7 +55,15 @@ class Layer:
         about = read_json(folder / "layer.json")
         columns = pd.read_parquet(folder / "columns.parquet").reindex(range(about["genes"]))
         links = None if about["links"] is None else Links(sparse.load_npz(folder / "links.npz"), about["links"])
-        return cls(about["name"], columns, links)
+        vectors = np.load(folder / "vectors.npy") if (folder / "vectors.npy").exists() else None
+        return cls(about["name"], columns, links, lists=about["lists"], vectors=vectors)
+
+    @property
+    def covered(self) -> np.ndarray:
+        """The genes that it knows something about."""
+        flags = self.columns.columns.isin(self.lists)
+        known = self.columns.loc[:, ~flags].notna().any(axis=1) | (self.columns.loc[:, flags] == 1).any(axis=1)
+        return known.to_numpy() if self.vectors is None else ~np.isnan(self.vectors[:, 0])
 
 
 def per_gene(values: pd.DataFrame, pairs: pd.DataFrame, genes: int) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The sample sheet."""
 
+import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,6 @@ from stressrank.io.tables import Table, read_table
 DESIGN_COLUMNS = ["study", "group", "condition"]
 NO_GROUP = "all"
 _STRANDEDNESS = ("auto", "forward", "reverse", "unstranded")
-_RUN_ACCESSION = r"[SED]RR\d{6,}"
 
 
 @dataclass(frozen=True)
@@ -89,15 +89,12 @@ def _runs(table: Table, samples: pd.Series, problems: Problems) -> pd.DataFrame:
     # Sheets from download tools name both the run and its files.
     runs["accession"] = runs["accession"].where(runs["fastq_1"] == "", "")
     has_file, has_accession = runs["fastq_1"] != "", runs["accession"] != ""
-    source = runs["fastq_1"] + runs["accession"]
+    sources = runs[["fastq_1", "fastq_2", "accession"]].map(lambda name: name and posixpath.normpath(name)).stack()
+    reused = ((sources != "") & sources.duplicated()).groupby(level=0).any()
     layouts = (runs["fastq_2"] != "")[has_file].groupby(runs["sample"]).transform("nunique")
     faults = {
         "fastq_2 is given without fastq_1": ~has_file & (runs["fastq_2"] != ""),
-        "fastq_1 and fastq_2 are the same file": has_file & (runs["fastq_1"] == runs["fastq_2"]),
-        "these reads are already on an earlier line": (source != "") & source.duplicated(),
-        "the accession is not a run such as SRR446027; `stressrank samplesheet` lists a project's runs": (
-            has_accession & ~runs["accession"].str.fullmatch(_RUN_ACCESSION)
-        ),
+        "these reads are named twice in the sheet": reused,
         f"strandedness must be one of {', '.join(_STRANDEDNESS)}": ~runs["strandedness"].isin(_STRANDEDNESS),
         "the sample's runs differ in strandedness": runs.groupby("sample")["strandedness"].transform("nunique") > 1,
         "the sample has both paired and single-end runs; keep one kind": layouts > 1,

@@ -16,7 +16,7 @@ import pandas as pd
 from stressrank.errors import InputError
 from stressrank.io.files import open_text, reading
 
-GENE_HEADINGS = ("gene_id", "geneid", "gene", "genes", "id", "locus", "locus_id", "gene_name")
+GENE_HEADINGS = ("gene_id", "geneid", "gene", "genes", "id", "locus", "locus_id", "gene_stable_id", "gene_name")
 _PREVIEW_LINES = 200
 _WHITESPACE = r"\s+"
 _FORMULA_START = r"[=+\-@]"
@@ -60,6 +60,8 @@ class Table:
         return InputError(f"{self.name}, line {line}: {cause}")
 
     def require_filled(self, column: pd.Series, what: str) -> pd.Series:
+        if (garbled := column.str.contains("\ufffd", regex=False)).any():
+            raise self.error(garbled.idxmax(), f"the {what} is not UTF-8 text. Save the file as 'CSV UTF-8'.")
         if (empty := column == "").any():
             raise self.error(empty.idxmax(), f"the {what} is empty. Fill it in or delete the row.")
         return column
@@ -206,6 +208,9 @@ def _find_layout(name: str, preview: list[str], headings: Collection[str], heade
     names = [re.sub(f"^'(?={_FORMULA_START})", "", cell) or f"column {i}" for i, cell in enumerate(names, 1)]
     if repeated := [cell for cell, count in Counter(names).items() if count > 1]:
         raise InputError(f"{name}, line {top + 1}: two columns are named '{repeated[0]}'. Rename one.")
+    if below and any(below[0][len(names) :]):
+        line = next(i for i in content if i > top) + 1
+        raise InputError(f"{name}, line {line}: more than {len(names)} cells. Quote cells that hold the separator.")
     return _Layout(delimiter, top + 1, names, True)
 
 
@@ -215,12 +220,17 @@ def _is_unnamed(heading: object) -> bool:
 
 def _tidy(name: str, cells: pd.DataFrame, layout: _Layout) -> Table:
     cells.index += layout.skip + 1
-    cells = pd.DataFrame({i: column.fillna("").str.strip(' \t\u00a0"') for i, column in cells.items()})
+    cells = pd.DataFrame({i: _bare(column) for i, column in cells.items()})
     cells = cells[(cells != "").any(axis=1) & ~cells[0].str.match(r"#(\s|#|[A-Za-z]{2}|$)")]
-    cells[0] = cells[0].str.replace(f"^'({_FORMULA_START})", r"\1", regex=True)
     table = Table(name, cells.iloc[:, :-1].set_axis(layout.columns, axis=1), layout.has_header, layout.delimiter)
     if (too_long := cells.iloc[:, -1] != "").any():
         raise table.error(
             too_long.idxmax(), f"more than {len(layout.columns)} cells. Quote cells that hold the separator."
         )
     return table
+
+
+def _bare(column: pd.Series) -> pd.Series:
+    """Without padding, quotes, or the mark that `write_table` puts before a would-be formula."""
+    text = column.fillna("").str.strip(' \t\u00a0"')
+    return text.str.replace(f"^'({_FORMULA_START})", r"\1", regex=True) if text.str.startswith("'").any() else text

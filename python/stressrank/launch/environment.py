@@ -63,7 +63,7 @@ def python_environment(*locks: str) -> Path:
         def install(name: str = name) -> None:
             if name == locks[0]:
                 call([_uv(), "venv", "-q", "--allow-existing", "--python", python, folder], "Setting up Python")
-            options = ["--require-hashes", "--compile-bytecode", "--python", folder / "bin" / "python"]
+            options = ["--require-hashes", "--no-deps", "--compile-bytecode", "--python", folder / "bin" / "python"]
             call([_uv(), "pip", "install", "-q", *options, "-r", lock_file(name)], "Installing Python packages")
 
         once(folder, f"installing Python packages: {name}", install, digest(lock_file(name).read_text()))

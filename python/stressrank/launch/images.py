@@ -25,7 +25,7 @@ def build_images(tools: Iterable[str], engine: str, folder: Path | None = None) 
         if engine in _OCI_ENGINES:
             _oci_image(tool, engine)
             continue
-        image = (folder or cache_folder() / "images") / f"stressrank-{tool}-{IMAGES['tag']}.sif"
+        image = (folder or cache_folder() / "images") / f"stressrank-{tool}-{IMAGES[tool]['tag']}.sif"
         if not image.exists():
             image.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=image.parent) as scratch:
@@ -41,7 +41,7 @@ def _succeeds(*command: str) -> bool:
 
 
 def _oci_image(tool: str, engine: str) -> str:
-    name = f"localhost/stressrank/{tool}:{IMAGES['tag']}"
+    name = f"localhost/stressrank/{tool}:{IMAGES[tool]['tag']}"
     if not _succeeds(engine, "image", "inspect", name):
         say(f"building {name} (once)")
         with tempfile.TemporaryDirectory() as context:
@@ -70,7 +70,7 @@ def _build_sif(tool: str, engine: str, scratch: Path) -> Path:
 
 def _write_context(tool: str, folder: Path) -> None:
     folder.mkdir()
-    about = IMAGES["tools"][tool]
+    about = IMAGES[tool]
     shutil.copy(RECIPES / "install.sh", folder)
     (folder / "packages").write_text(about["packages"])
     for lock in about.get("locks", "").split():

@@ -52,7 +52,8 @@ def work_out_needs(arguments: list[str]) -> Needs:
         tools += [settings.trimmer, "hisat2", "subread", "multiqc"]
         tools += ["fastqc"] * settings.fastqc + ["sratools"] * bool(downloads)
         tools += ["samtools"] * (settings.sort_alignments or _is_on(parameters, "save_bam"))
-    return Needs(parameters, profiles, tools, ["batch"] * several_studies)
+    deep = ["deep"] * ("embeddings" in parameters)
+    return Needs(parameters, profiles, tools + deep, ["batch"] * several_studies + deep)
 
 
 def _values(arguments: list[str]) -> dict[str, str]:

@@ -35,20 +35,12 @@ def prepare_run(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
 
 
 def _native_packages(needs: Needs) -> list[str]:
-    packages = ["procps", *(name for tool in needs.tools for name in IMAGES["tools"][tool]["packages"].split())]
+    packages = ["procps", *(name for tool in needs.tools for name in IMAGES[tool]["packages"].split())]
     if "batch" in needs.extras and not has_installed("core", "batch"):
         packages += ["build-essential", "python3-dev"]
     return missing_programs(dict.fromkeys(packages))
 
 
 def _built_here(needs: Needs) -> list[str]:
-    from_debian = needs.parameters.get("images") == "debian"
-    return [
-        tool
-        for tool in needs.tools
-        if (
-            "python_image" not in needs.parameters
-            if tool == "python"
-            else from_debian or "public" not in IMAGES["tools"][tool]
-        )
-    ]
+    public = [tool for tool in needs.tools if "public" in IMAGES[tool] and needs.parameters.get("images") != "debian"]
+    return [tool for tool in needs.tools if tool not in public and f"{tool}_image" not in needs.parameters]

@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from stressrank.io.labels import POSITIVE
+from stressrank.learn.default.votes import count_votes
 from stressrank.learn.evidence import Evidence, Genes
 from stressrank.learn.metrics import best_threshold
 
@@ -27,6 +28,21 @@ class RankBy(ClassifierMixin, BaseEstimator):
         return np.column_stack([1 - self.percentiles_[genes.rows], self.percentiles_[genes.rows]])
 
 
+class NearestHomologue(ClassifierMixin, BaseEstimator):
+    """How much closer the nearest known gene is than the nearest gene of another stress."""
+
+    threshold_ = 0.5001
+
+    def fit(self, genes: Genes, classes: np.ndarray) -> Self:
+        self.voters_, self.classes_of_voters_ = genes.rows, classes
+        return self
+
+    def predict_proba(self, genes: Genes) -> np.ndarray:
+        votes = count_votes(genes.evidence, self.voters_, self.classes_of_voters_, genes.rows)
+        lead = (votes["closest known gene"] - votes["closest gene of another stress"]).to_numpy()
+        return np.column_stack([1 - lead, 1 + lead]) / 2
+
+
 def baselines(evidence: Evidence) -> dict[str, Callable[[int], BaseEstimator]]:
     """Those that the evidence allows."""
 
@@ -38,7 +54,10 @@ def baselines(evidence: Evidence) -> dict[str, Callable[[int], BaseEstimator]]:
         "degree": columns("interactions").iloc[:, :1],
         "amount of annotation": columns("terms").iloc[:, :1],
     }
-    return {name: _rank_by(values.max(axis=1)) for name, values in candidates.items() if not values.empty}
+    found = {name: _rank_by(values.max(axis=1)) for name, values in candidates.items() if not values.empty}
+    return (
+        found if evidence.links("proteins") is None else found | {"nearest homologue": lambda _seed: NearestHomologue()}
+    )
 
 
 def _rank_by(values: pd.Series) -> Callable[[int], BaseEstimator]:

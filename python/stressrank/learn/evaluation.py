@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from stressrank.io.labels import POSITIVE
 from stressrank.learn.evidence import Evidence, Genes
+from stressrank.learn.leaks import Leaks, find_leaks
 from stressrank.learn.metrics import METRICS, TOP, fold_metrics, precision_at_top
 
 _MIN_PER_CLASS_IN_TRAINING = 4
@@ -23,6 +24,7 @@ class Task:
     evidence: Evidence
     classes: np.ndarray
     compared: np.ndarray
+    leave_out_leaks: bool = True
 
     def shuffled(self, folds: np.ndarray, seed: int) -> "Task":
         """Labels swapped at random within each fold, so that folds keep their balance."""
@@ -48,20 +50,35 @@ class OutOfFold:
     folds: np.ndarray
     scores: np.ndarray
     calls: np.ndarray
+    leaks: set[Leaks] = field(default_factory=set)
 
 
 def cross_validate(
-    make_model: Callable[[int], BaseEstimator], task: Task, folds: np.ndarray, seed: int, cpus: int
+    make_model: Callable[[int], BaseEstimator],
+    task: Task,
+    folds: np.ndarray,
+    seed: int,
+    cpus: int,
+    score_all: bool = True,
 ) -> OutOfFold:
-    """`folds` is repeats by genes. Each fit has its own seed and one core, so the cores change nothing."""
+    """`folds` is repeats by genes. Each fit has its own seed and one core, so the cores change nothing.
+
+    Without `score_all`, only the compared genes are scored, which is all that metrics need.
+    """
     result = OutOfFold(folds, np.full(folds.shape, np.nan), np.zeros(folds.shape, bool))
 
     def run(repeat: int, fold: int) -> None:
-        held_out = folds[repeat] == fold
+        held_out = (folds[repeat] == fold) & (task.compared | score_all)
         training = np.flatnonzero(task.compared & ~held_out)
+        if not held_out.any():
+            return
         model = make_model(int(np.random.SeedSequence([seed, repeat, fold]).generate_state(1)[0] >> 1))
-        model.fit(Genes(task.evidence, training), task.classes[training])
-        scores = model.predict_proba(Genes(task.evidence, np.flatnonzero(held_out)))[:, 1]
+        evidence = task.evidence
+        if task.leave_out_leaks:
+            result.leaks.add(leaks := find_leaks(Genes(evidence, training), task.classes[training]))
+            evidence = leaks.removed_from(evidence)
+        model.fit(Genes(evidence, training), task.classes[training])
+        scores = model.predict_proba(Genes(evidence, np.flatnonzero(held_out)))[:, 1]
         result.scores[repeat, held_out] = scores
         result.calls[repeat, held_out] = scores >= model.threshold_
 

@@ -8,20 +8,24 @@ from scipy.sparse.csgraph import connected_components
 from stressrank.io.labels import Labels
 
 
-def make_folds(labels: Labels, families: np.ndarray | None, folds: int, repeats: int, seed: int) -> pd.DataFrame:
-    """Columns `random_1`, ... and, given families, `family` and `family_1`, ... Folds count from 1."""
-    member = np.zeros((len(labels.gene_ids), len(labels.known)), bool)
-    for column, genes in enumerate(labels.known.values()):
-        member[genes, column] = True
+def make_folds(labels: Labels, families: pd.DataFrame | None, folds: int, repeats: int, seed: int) -> pd.DataFrame:
+    """Columns `random_1`, ... and, given rows of gene and family, `family` and `family_1`, ... Folds count from 1."""
+    genes = len(labels.gene_ids)
+    member = np.zeros((genes, len(labels.known)), bool)
+    for column, known in enumerate(labels.known.values()):
+        member[known, column] = True
     strata = np.unique(member, axis=0, return_inverse=True)[1]
-    table = pd.DataFrame(index=range(len(strata)))
+    pairs = [(gene, ("twins", number)) for number, twins in enumerate(labels.twins) for gene in twins]
+    twins = pd.DataFrame(pairs, columns=["gene", "family"]).astype({"gene": int})
+    _, first, unit = np.unique(family_numbers(twins, genes), return_index=True, return_inverse=True)
+
+    table = pd.DataFrame(index=range(genes))
     for repeat in range(1, repeats + 1):
-        table[f"random_{repeat}"] = 1 + random_folds(strata, folds, np.random.default_rng([seed, repeat]))
+        table[f"random_{repeat}"] = 1 + random_folds(strata[first], folds, np.random.default_rng([seed, repeat]))[unit]
     if families is not None:
-        table["family"] = families
+        table["family"] = family = family_numbers(pd.concat([families, twins]), genes)
         for repeat in range(1, repeats + 1):
-            rng = np.random.default_rng([seed, repeat])
-            table[f"family_{repeat}"] = 1 + family_folds(strata, families, folds, rng)
+            table[f"family_{repeat}"] = 1 + family_folds(strata, family, folds, np.random.default_rng([seed, repeat]))
     return table
 
 

@@ -30,8 +30,8 @@ def precision_at_top(truth: np.ndarray, scores: np.ndarray, top: int = TOP) -> f
     return float((truth[above].sum() + (top - above.sum()) * truth[scores == cut].mean()) / top)
 
 
-def best_threshold(truth: np.ndarray, scores: np.ndarray) -> float:
+def best_threshold(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> float:
     """The least score to call positive, for the highest F1."""
-    precision, recall, thresholds = precision_recall_curve(truth, scores)
+    precision, recall, thresholds = precision_recall_curve(truth, scores, sample_weight=weights)
     f1 = precision * recall / np.maximum(precision + recall, 1e-12)
     return float(thresholds[np.argmax(f1[:-1])])

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier
 from xgboost import XGBClassifier
 
+from stressrank.learn.default.model import DefaultModel
 from stressrank.learn.tabular import TabularModel
 
 
@@ -24,4 +25,4 @@ def _xgboost(seed: int) -> BaseEstimator:
     return TabularModel(trees, seed)
 
 
-MODELS: dict[str, Callable[[int], BaseEstimator]] = {"default": _forest, "forest": _forest, "xgboost": _xgboost}
+MODELS: dict[str, Callable[[int], BaseEstimator]] = {"default": DefaultModel, "forest": _forest, "xgboost": _xgboost}

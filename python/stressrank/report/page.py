@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from stressrank.io.ids import Match
 from stressrank.report.expression_plots import expression_plots
+from stressrank.report.motif_logos import motif_logos
 from stressrank.report.results import Results
 from stressrank.report.verdict import give_verdict
 
@@ -26,6 +27,7 @@ def render_report(results: Results, figures: Path) -> str:
             "verdict": give_verdict(stress),
             "genes": len(ranking := stress.tables["ranking"]),
             "candidates": ranking[ranking["known"] == 0].head(_CANDIDATES_SHOWN).to_dict("records"),
+            "motifs": [(p, p.save(figures)) for p in motif_logos(results, stress.folder)],
             "metrics": stress.tables["metrics"].to_dict("records"),
         }
         for stress in results.stresses

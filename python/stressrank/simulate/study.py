@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stressrank.io.files import write_lines
+from stressrank.io.proteins import AMINO_ACIDS, write_fasta
 from stressrank.io.tables import write_table
 from stressrank.simulate.counts import balanced_samples, simulate_counts
 from stressrank.simulate.genome import simulate_genome
@@ -48,6 +49,7 @@ def write_study(folder: Path, seed: int, *, genes: int = 600, replicates: int = 
     counts = simulate_counts(samples, response, rng, mean_count=30, spread=0.9, modules=3)
     write_table(pd.DataFrame(counts, names, samples.index).reset_index(names="gene_id"), folder / "counts.tsv")
     write_table(samples.reset_index(), folder / "samples_for_counts.csv")
+    _write_proteins(names, family, np.random.default_rng([seed, 1]), folder)
     if reads:
         _write_sequencing(names, samples, counts, rng, folder)
 
@@ -66,6 +68,18 @@ def _write_network(names: np.ndarray, planted: np.ndarray, rng: np.random.Genera
     write_lines(["protein1 protein2 combined_score", *links], folder / "string_links.txt")
     aliases = [f"{_TAXON}.P{number}\t{name}\tsimulated" for number, name in enumerate(names)]
     write_lines(["#string_protein_id\talias\tsource", *aliases], folder / "string_aliases.txt")
+
+
+def _write_proteins(names: np.ndarray, family: np.ndarray, rng: np.random.Generator, folder: Path) -> None:
+    """Each family's members keep two thirds of their ancestor's residues."""
+    residues = np.array(list(AMINO_ACIDS))
+    ancestors = [rng.choice(residues, rng.integers(60, 140)) for _ in range(family.max() + 1)]
+    members = (
+        np.where(rng.random(len(a)) < 1 / 3, rng.choice(residues, len(a)), a) for a in (ancestors[f] for f in family)
+    )
+    write_fasta(
+        {f"{name}.1": f"M{''.join(m)}*" for name, m in zip(names, members, strict=True)}, folder / "proteins.faa"
+    )
 
 
 def _write_sequencing(

@@ -35,6 +35,8 @@ def expression_layer(paths: Sequence[Path], index: GeneIndex, *, extended: bool)
         ids = max(id_columns, key=lambda ids: len(index.pairs(ids))) if len(id_columns) > 1 else id_columns[0]
         pairs, match = index.join(ids, path.name)
         matches.append(match)
+        # Of several probes or IDs for one gene, the most significant speaks for it.
+        pairs = pairs.iloc[np.argsort(values["padj"].to_numpy()[pairs["row"]], kind="stable")].drop_duplicates("gene")
         results = per_gene(values, pairs, len(index))
         if extended and "stat" in results:
             columns[f"wald_{name}"] = results["stat"]

@@ -1,0 +1,131 @@
+"""The default model beside the papers' methods, on the fixed folds of the real data.
+
+Usage: benchmarks/run accuracy [rice|cabbage ...] [--embeddings MODEL] [--work FOLDER]
+The evidence is made by the pipeline. A work folder lets it resume.
+"""
+
+import argparse
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.svm import SVC
+
+from stressrank.evidence.proteins.descriptors import describe
+from stressrank.io.labels import POSITIVE, UNLABELLED, Labels
+from stressrank.io.layers import load_layers
+from stressrank.io.proteins import read_proteins
+from stressrank.learn.evaluation import Task, cross_validate, summarise
+from stressrank.learn.evidence import Evidence
+from stressrank.learn.models import MODELS
+from support.machine import DATA
+from support.peers import read
+from support.pipeline import run
+from support.real_runs import cabbage_inputs, rice_inputs
+
+
+class Published(BaseEstimator):
+    """A paper's classifier on a fixed matrix. Both papers train on labelled genes only."""
+
+    threshold_ = 0.5
+
+    def __init__(self, classifier, matrix):
+        self.classifier, self.matrix = classifier, matrix
+
+    def fit(self, genes, classes):
+        self.training_ = genes.rows[classes != UNLABELLED]
+        self.classifier.fit(self.inputs(self.training_), classes[classes != UNLABELLED] == POSITIVE)
+        return self
+
+    def inputs(self, rows):
+        return self.matrix[rows]
+
+    def predict_proba(self, genes):
+        return self.classifier.predict_proba(self.inputs(genes.rows))
+
+
+class PublishedSvm(Published):
+    """RBF with scikit-learn's default width, from distances that are worked out once."""
+
+    def inputs(self, rows):
+        distances, values = self.matrix
+        return np.exp(-distances[np.ix_(rows, self.training_)] / (values.shape[1] * values[self.training_].var()))
+
+    def predict_proba(self, genes):
+        return np.outer(self.classifier.decision_function(self.inputs(genes.rows)), [-1, 1])
+
+
+def evidence_from_pipeline(folder, inputs):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "least.yaml").write_text("learning: {model: xgboost, folds: 2, repeats: 1}")
+    done = run(folder, *inputs, "--protocol", "least.yaml", "-resume")
+    task = Path(done.trace.query("step == 'RANK'")["workdir"].iloc[0])
+    return load_layers(list((task / "_layers").iterdir())), Labels.load(task / "labels.json")
+
+
+def report(title, methods, labels, table, kind, genome=False):
+    folds = read(table).reindex(labels.gene_ids).filter(regex=rf"^{kind}_\d").fillna(1).to_numpy(int).T
+    print(title)
+    for name, (make_model, evidence) in methods.items():
+        rows = []
+        for stress in labels.to_rank:
+            classes = labels.classes(stress)
+            task = Task(evidence, classes, (classes != UNLABELLED) | genome)
+            result = cross_validate(make_model, task, folds, 1, 2, score_all=False)
+            for repeat in range(len(folds)):
+                one = replace(
+                    result, folds=folds[[repeat]], scores=result.scores[[repeat]], calls=result.calls[[repeat]]
+                )
+                rows.append({"repeat": repeat, **summarise(one, task)})
+        repeats = pd.DataFrame(rows).groupby("repeat")[["auroc", "average_precision"]].mean()
+        each = ", ".join(f"{area:.3f}" for area in repeats["auroc"])
+        print(
+            f"  {name:32} {repeats['auroc'].mean():.3f} / {repeats['average_precision'].mean():.3f}  (repeats: {each})"
+        )
+
+
+def rice(folder, _embeddings):
+    layers, labels = evidence_from_pipeline(folder, rice_inputs())
+    evidence = Evidence(layers)
+    papers = evidence.columns.drop(columns=["term_count", "wald_all"]).to_numpy()
+    no_partners = Evidence([replace(layer, links=None) if layer.name == "interactions" else layer for layer in layers])
+
+    def forest(seed):
+        return Published(RandomForestClassifier(300, max_depth=20, min_samples_split=10, random_state=seed), papers)
+
+    methods = {"the paper's forest": (forest, evidence), "default": (MODELS["default"], evidence)}
+    ablated = methods | {"default, no votes of partners": (MODELS["default"], no_partners)}
+    report("Rice, labelled background, random folds", ablated, labels, DATA / "rice/folds.tsv", "random")
+    report("Rice, families held out", ablated, labels, DATA / "rice/folds.tsv", "family")
+    report("Rice, whole genome", ablated, labels, DATA / "rice/genome_folds.tsv.gz", "random", genome=True)
+
+
+def cabbage(folder, embeddings):
+    layers, labels = evidence_from_pipeline(folder, cabbage_inputs() + ["--embeddings", embeddings] * bool(embeddings))
+    counts = describe(list(read_proteins(DATA / "cabbage/proteins.faa").sequences.values()), "CKSAAP", counts=True)
+    distances = (counts**2).sum(axis=1)[:, None] + (counts**2).sum(axis=1) - 2 * counts @ counts.T
+
+    def svm(_seed):
+        return PublishedSvm(SVC(C=30, kernel="precomputed", class_weight="balanced"), (distances, counts))
+
+    plain = Evidence([layer for layer in layers if layer.name != "embeddings"])
+    methods = {"the paper's SVM": (svm, plain), "default": (MODELS["default"], plain)}
+    if embeddings:
+        methods["default with embeddings"] = (MODELS["default"], Evidence(layers))
+    report("Cabbage, random folds", methods, labels, DATA / "cabbage/folds.tsv", "random")
+    report("Cabbage, families held out", methods, labels, DATA / "cabbage/folds.tsv", "family")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("species", nargs="*", default=["rice", "cabbage"])
+    parser.add_argument("--embeddings")
+    parser.add_argument("--work", type=Path)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for species in arguments.species:
+            globals()[species]((arguments.work or Path(scratch)).absolute() / species, arguments.embeddings)

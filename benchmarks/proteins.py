@@ -1,0 +1,55 @@
+"""Descriptors beside iFeatureOmega, and homology.
+
+Usage: benchmarks/run proteins [descriptors|homology ...]
+The proteome is 40,000 of the cabbage proteins, drawn again and again with a tenth of their residues changed.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from timing import stressrank, timed
+
+from stressrank.evidence.proteins.descriptors import DESCRIPTORS, describe
+from stressrank.io.proteins import AMINO_ACIDS, read_proteins, write_fasta
+from support.machine import DATA
+from support.peers import ifeature_name, ifeature_omega
+
+PROTEOME = 40_000
+PEERS_SHARE = 1 / 40
+KNOWN = list(read_proteins(DATA / "cabbage" / "proteins.faa").sequences.values())
+
+
+def proteome(folder, size):
+    rng, residues = np.random.default_rng(0), np.frombuffer(AMINO_ACIDS.encode(), np.uint8)
+    drawn = [np.frombuffer(KNOWN[number].encode(), np.uint8) for number in rng.integers(len(KNOWN), size=size)]
+    changed = [np.where(rng.random(len(own)) < 0.1, rng.choice(residues, len(own)), own) for own in drawn]
+    write_fasta({number: own.tobytes().decode() for number, own in enumerate(changed)}, folder / f"{size}.faa")
+    return folder / f"{size}.faa"
+
+
+def descriptors(folder):
+    whole, part = proteome(folder, PROTEOME), proteome(folder, int(PROTEOME * PEERS_SHARE))
+    for kind in DESCRIPTORS:
+        ours, memory = stressrank("descriptors", "--proteins", whole, "--kind", kind, "-o", folder / "out.parquet")
+        theirs = ifeature_omega(part, ifeature_name(kind, False), folder / "theirs.npy")[1] / PEERS_SHARE
+        sequences = list(read_proteins(whole).sequences.values())
+        alone, _ = timed(describe, sequences, kind)
+        print(
+            f"{kind}: iFeatureOmega {theirs:.0f} s; ours {alone:.2f} s ({theirs / alone:.0f}x), "
+            f"or {ours:.1f} s and {memory:.1f} GB from file to file ({theirs / ours:.0f}x)"
+        )
+
+
+def homology(folder):
+    write_fasta(dict(enumerate(KNOWN)), folder / "known.faa")
+    inputs = ["--proteins", proteome(folder, PROTEOME), "--references", folder / "known.faa"]
+    seconds, memory = stressrank("homology", *inputs, "--cpus", 2, "-o", folder / "hits.parquet")
+    print(f"homology, {PROTEOME:,} x {len(KNOWN):,}: {seconds:.0f} s, {memory:.1f} GB")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ["descriptors", "homology"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            globals()[name](Path(scratch))

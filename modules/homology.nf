@@ -1,0 +1,16 @@
+process HOMOLOGY {
+    label 'process_medium'
+
+    input:
+    path 'code.zip'
+    path 'proteins.faa'
+    path 'references.faa'
+
+    output:
+    path 'hits.parquet', emit: hits
+
+    script:
+    """
+    stressrank-task ${task.cpus} code.zip homology --proteins proteins.faa --references references.faa --output hits.parquet
+    """
+}

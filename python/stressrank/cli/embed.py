@@ -1,0 +1,23 @@
+from importlib.metadata import version
+from pathlib import Path
+
+import click
+import numpy as np
+
+from stressrank.cli import options
+from stressrank.evidence.proteins.esm import Esm
+from stressrank.io.files import write_lines
+from stressrank.io.proteins import read_numbered
+
+
+@click.command()
+@options.numbered_proteins
+@click.option("--model", type=options.FOLDER, required=True, help="An ESM-2 model's folder.")
+@options.cpus
+@options.outdir
+def command(proteins: Path, model: Path, cpus: int, outdir: Path) -> None:
+    """Embed proteins with ESM-2."""
+    sequences = read_numbered(proteins)
+    vectors = Esm(model, cpus).embed(list(sequences.values()))
+    write_lines([f"tensorflow: '{version('tensorflow')}'"], outdir / "versions.yml")
+    np.savez(outdir / "embeddings.npz", genes=list(sequences), vectors=vectors)

@@ -1,0 +1,69 @@
+"""The layers made from proteins, whose homology and embeddings arrive in shards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from stressrank.evidence.proteins.descriptors import describe
+from stressrank.evidence.proteins.homology import MIN_BITS, self_bits
+from stressrank.io.layers import Layer, Links
+
+# About E = 1e-5 for a protein of usual length against a few thousand others.
+_FAMILY_BITS = 45
+
+
+@dataclass(frozen=True)
+class Homology:
+    """Bit scores of all genes against the reference genes, which are the labelled ones."""
+
+    bits: sparse.csr_array
+    references: np.ndarray
+
+    @classmethod
+    def from_shards(cls, paths: Sequence[Path], references: Sequence[int], genes: int) -> "Homology":
+        hits = pd.concat(map(pd.read_parquet, paths))
+        matrix = sparse.csr_array((hits["bits"], (hits["gene"], hits["reference"])), shape=(genes, len(references)))
+        return cls(matrix, np.array(references))
+
+    def families(self) -> pd.DataFrame:
+        """Rows of gene and family. Only references link families, so one chimeric protein cannot."""
+        hits = self.bits.tocoo()
+        strong = pd.DataFrame({"gene": hits.row, "family": hits.col, "bits": hits.data}).query(
+            f"bits >= {_FAMILY_BITS}"
+        )
+        best = ~strong.sort_values("bits", ascending=False, kind="stable").duplicated("gene").sort_index()
+        own = pd.DataFrame({"gene": self.references, "family": range(len(self.references))})
+        return pd.concat([own, strong.loc[best | strong["gene"].isin(self.references), ["gene", "family"]]])
+
+
+def proteins_layer(sequences: dict[int, str], genes: int, homology: Homology | None) -> Layer:
+    """Length and composition as columns, other descriptors as vectors, and homology as links."""
+    letters = list(sequences.values())
+    table = pd.DataFrame({"protein_length": [len(sequence) for sequence in letters]}, list(sequences))
+    described = np.hstack([describe(letters, "AAC"), describe(letters, "CTD"), np.sqrt(describe(letters, "DPC"))])
+    links = None
+    if homology:
+        # Bits above the noise, as a share of what the two proteins score against themselves.
+        own = np.ones(genes)
+        own[list(sequences)] = np.maximum(self_bits(letters) - MIN_BITS, 1)
+        hits = homology.bits.tocoo()
+        shares = (hits.data - MIN_BITS) / np.sqrt(own[hits.row] * own[homology.references[hits.col]])
+        matrix = sparse.csr_array((np.clip(shares, 0, 1), (hits.row, homology.references[hits.col])), (genes, genes))
+        links = Links(matrix.astype(np.float32), [])
+    return Layer("proteins", table.reindex(range(genes)), links, vectors=_laid_out(described, list(sequences), genes))
+
+
+def embeddings_layer(paths: Sequence[Path], genes: int) -> Layer:
+    shards = [np.load(path) for path in paths]
+    rows, vectors = (np.concatenate([shard[name] for shard in shards]) for name in ("genes", "vectors"))
+    return Layer("embeddings", pd.DataFrame(index=range(genes)), vectors=_laid_out(vectors, rows, genes))
+
+
+def _laid_out(vectors: np.ndarray, rows: Sequence[int] | np.ndarray, genes: int) -> np.ndarray:
+    everyone = np.full((genes, vectors.shape[1]), np.nan, np.float32)
+    everyone[rows] = vectors
+    return everyone
