@@ -10,7 +10,7 @@ from stressrank.launch.environment import say
 from stressrank.launch.nextflow import missing_packages
 from stressrank.launch.system import PROGRAMS, install_packages, missing_programs
 
-FOR_EVERYONE = ["git", "libopenblas0-pthread", "r-bioc-deseq2", "r-bioc-sva", "r-cran-wgcna"]
+FOR_EVERYONE = ["chromium", "git", "libopenblas0-pthread", "r-bioc-deseq2", "r-bioc-sva", "r-cran-wgcna"]
 FOR_ROOT = ["buildah", "debootstrap", "iproute2", "munge", "podman", "runc", "slurm-wlm"]
 
 

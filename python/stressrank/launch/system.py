@@ -18,6 +18,7 @@ PROGRAMS = {
     "fastp": ("fastp",),
     "fastqc": ("fastqc",),
     "hisat2": ("hisat2",),
+    "libarchive-tools": ("bsdtar",),
     "pigz": ("pigz",),
     "procps": ("ps",),
     "samtools": ("samtools",),
