@@ -2,12 +2,14 @@
 
 include { checkedParameters; helpText } from './workflows/parameters'
 include { code; stash } from './workflows/support'
+include { PRESET } from './workflows/preset'
 include { INPUTS } from './workflows/inputs'
 include { READS } from './workflows/reads'
 include { TRANSCRIPTOME } from './workflows/transcriptome'
 include { PROTEINS } from './workflows/proteins'
 include { LAYERS } from './workflows/layers'
 include { LEARNING } from './workflows/learning'
+include { INTERPRETATION } from './workflows/interpretation'
 include { REPORT } from './modules/report'
 
 workflow {
@@ -16,24 +18,30 @@ workflow {
         return
     }
     given = checkedParameters(params, args)
-    INPUTS(given)
+    PRESET(given)
+    if (given.fetch_only) {
+        PRESET.out.subscribe { _parameters -> log.info('\nThe preset is in the cache, and nothing else was run.') }
+        return
+    }
+    INPUTS(PRESET.out, given)
     run = INPUTS.out.run
 
     READS(run.filter { r -> r.plan.runs }, given)
     TRANSCRIPTOME(run.filter { r -> r.plan.samples }, READS.out.counts, given)
-    PROTEINS(run, given)
-    LAYERS(run.filter { r -> r.genes }, TRANSCRIPTOME.out.tables, PROTEINS.out.layers)
-    LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, PROTEINS.out.families, given)
+    PROTEINS(run.filter { r -> r.proteins }, given)
+    LAYERS(run.filter { r -> r.genes }, TRANSCRIPTOME.out.tables, PROTEINS.out.hits, PROTEINS.out.vectors)
+    LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, LAYERS.out.families, PROTEINS.out.esm, given)
+    INTERPRETATION(run, LEARNING.out.ranked)
 
     info = "${given.outdir}/pipeline_info"
-    shown = given.collectEntries { name, value -> [name, value instanceof List ? value.collect { path -> path.toUriString() } : value] }
     parameters = run
-        .map { _run -> groovy.json.JsonOutput.prettyPrint(groovy.json.JsonOutput.toJson(shown)) }
+        .map { r -> r.given.collectEntries { name, value -> [name, value instanceof List ? value.collect { path -> path.toUriString() } : value] } }
+        .map { shown -> groovy.json.JsonOutput.prettyPrint(groovy.json.JsonOutput.toJson(shown)) }
         .collectFile(name: 'parameters.json', storeDir: info, newLine: true, cache: false)
         .map { path -> stash('parameters.json', path.bytes) }
     versions = run
         .map { r -> r.versions }
-        .mix(READS.out.versions, TRANSCRIPTOME.out.versions, PROTEINS.out.versions)
+        .mix(READS.out.versions, TRANSCRIPTOME.out.versions, PROTEINS.out.versions, LEARNING.out.versions)
         .flatMap { path -> path.readLines() + ["nextflow: '${workflow.nextflow.version}'".toString()] }
         .unique()
         .collectFile(name: 'versions.yml', storeDir: info, newLine: true, sort: { line -> line }, cache: false)
@@ -41,9 +49,9 @@ workflow {
 
     REPORT(
         code('report'),
-        run.map { r -> r.findings }.mix(READS.out.findings, TRANSCRIPTOME.out.findings, LAYERS.out.findings).toSortedList(),
-        READS.out.tables.mix(TRANSCRIPTOME.out.tables, PROTEINS.out.tables, LAYERS.out.tables).toSortedList(),
-        LEARNING.out.results.toSortedList(),
+        run.map { r -> r.findings }.mix(READS.out.findings, TRANSCRIPTOME.out.findings, LAYERS.out.findings, INTERPRETATION.out.findings).toSortedList(),
+        READS.out.tables.mix(TRANSCRIPTOME.out.tables, LAYERS.out.tables, LEARNING.out.motifs).toSortedList(),
+        LEARNING.out.ranked.mix(LEARNING.out.studied, INTERPRETATION.out.results).toSortedList(),
         parameters,
         versions,
     )

@@ -15,13 +15,20 @@ install procps "${packages[@]}"
 
 locks=(./*.lock)
 if ((${#locks[@]})); then
-    [[ -f certificates.pem ]] && export PIP_CERT=$PWD/certificates.pem
+    [[ -f certificates.pem ]] && export PIP_CERT=$PWD/certificates.pem SSL_CERT_FILE=$PWD/certificates.pem
     only_for_building=(python3-venv)
     [[ -f batch.lock ]] && only_for_building+=(g++ python3-dev)
     install "${only_for_building[@]}"
     python3 -m venv /opt/python
+    # uv installs several times as fast as pip. It is among the locked packages of every image that has ours.
+    options=(--quiet --no-cache-dir --require-hashes --no-deps)
+    installer=(/opt/python/bin/pip install)
+    if sed -n '/^uv==/,/[^\\]$/p' "${locks[0]}" | grep . >/tmp/uv.txt; then
+        "${installer[@]}" "${options[@]}" -r /tmp/uv.txt
+        installer=(/opt/python/bin/uv pip install --python /opt/python/bin/python --compile-bytecode)
+    fi
     for lock in "${locks[@]}"; do
-        /opt/python/bin/pip install --quiet --no-cache-dir --require-hashes --no-deps -r "$lock"
+        "${installer[@]}" "${options[@]}" -r "$lock"
     done
     apt-get purge -y -qq --autoremove "${only_for_building[@]}" >/dev/null
 fi

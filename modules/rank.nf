@@ -1,24 +1,26 @@
 include { option } from '../workflows/support'
 
 process RANK {
-    tag "${stress.id}"
+    tag "${job.id}"
     label 'process_medium'
 
     input:
     path 'code.zip'
-    val stress
+    val job
     path 'labels.json'
     path layers, stageAs: '_layers/*'
+    path clusters, stageAs: '_clusters/*'
     path 'folds.tsv'
     path 'learning.json'
-    val settings
+    val seed
 
     output:
-    path "${stress.id}", emit: results
+    path "${job.id}/*", emit: results
+    path "_scorers/${job.id}", emit: scorers
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip rank ${option('stress', stress.name)} --labels labels.json \\
-        ${option('layer', layers)} --folds folds.tsv --protocol learning.json ${settings} --outdir ${stress.id}
+    stressrank-task ${task.cpus} code.zip rank ${option('stress', job.name)} --labels labels.json ${option('layer', layers)} \\
+        ${option('clusters', clusters)} --folds folds.tsv --protocol learning.json --seed ${seed} --outdir .
     """
 }

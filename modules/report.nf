@@ -7,7 +7,7 @@ process REPORT {
     path 'code.zip'
     path findings, stageAs: 'input/findings?/*'
     path 'input/tables/*'
-    path 'input/stresses/*'
+    path stresses, stageAs: 'input/stresses?/*'
     path 'input/parameters.json'
     path 'input/versions.yml'
 
@@ -18,7 +18,7 @@ process REPORT {
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip report ${option('findings', findings)} --tables input/tables --stresses input/stresses \\
+    stressrank-task ${task.cpus} code.zip report ${option('findings', findings)} --tables input/tables ${option('stress', stresses)} \\
         --parameters input/parameters.json --versions input/versions.yml --outdir .
     """
 }

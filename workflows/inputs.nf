@@ -1,28 +1,33 @@
 // Checks the inputs, and emits one map: the parameters, the plan, and the check's files by content.
 
-include { bulleted; byContent; code; namedFiles; options; readJson } from './support'
+include { bulleted; byContent; code; namedFiles; options; ownOrGiven; readJson; stash } from './support'
 include { SIMULATE } from '../modules/simulate'
 include { CHECK_INPUTS } from '../modules/check_inputs'
 
 workflow INPUTS {
     take:
+    filled
     given
 
     main:
-    protocol = protocolFile(given.protocol)
-    parameters = channel.value(given)
+    protocol = ownOrGiven('protocol', given.protocol)
+    regions = given.regions ? [regionsFile(given.regions)] : []
+    if (regions && !regions[0].isFile()) {
+        error("--regions takes a file, or intervals such as chr1:1000-2000. There is no ${regions[0]}.")
+    }
+    parameters = filled.map { p -> p + [regions: regions] }
     if (given.demo) {
         log.info('This demo runs on a simulated study: its genes are not real.')
         SIMULATE(code('simulate'))
-        parameters = SIMULATE.out.study.map { study -> given + demoFiles(study).findAll { name, _paths -> !given[name] } }
+        parameters = SIMULATE.out.study.map { study -> given + [regions: regions] + demoFiles(study).findAll { name, _paths -> !given[name] && (name != 'labels' || !given.model) } }
     }
 
     CHECK_INPUTS(
         code('check'),
         parameters.map { p ->
-            def named = p.subMap(['labels', 'input', 'counts', 'de_table', 'fasta', 'gff', 'chromosome_aliases', 'features', 'ppi', 'ppi_aliases', 'terms', 'proteins', 'families', 'id_map'])
+            def named = p.subMap(['labels', 'input', 'counts', 'de_table', 'fasta', 'gff', 'chromosome_aliases', 'features', 'ppi', 'ppi_aliases', 'terms', 'proteins', 'families', 'id_map', 'go_annotations', 'go_obo', 'regions', 'model'])
             def settings = p.subMap(['stress', 'background', 'control', 'covariates', 'drop_features'])
-            namedFiles(named + [protocol: [protocol]]) + [options(settings + [has_hisat2_index: p.hisat2_index as boolean])]
+            namedFiles(named + [protocol: [protocol]]) + [options(settings + [has_hisat2_index: p.hisat2_index as boolean, has_embeddings: p.embeddings as boolean])]
         },
     )
 
@@ -35,14 +40,9 @@ workflow INPUTS {
         .first()
 }
 
-def protocolFile(name) {
-    def ours = workflow.projectDir.resolve("assets/protocols/${name}.yaml")
-    def path = ours.exists() ? ours : file(name, glob: false)
-    if (!path.exists()) {
-        def names = files("${workflow.projectDir}/assets/protocols/*.yaml").collect { known -> known.baseName }
-        error("--protocol is ${names.sort().join(', ')} or a YAML file. There is no ${path}.")
-    }
-    return path
+// A file, or intervals typed in its place.
+def regionsFile(regions) {
+    return regions ==~ /[^\/]+:\s*[\d,]+\s*(-|\.\.)\s*[\d,]+/ ? stash('regions.txt', "${regions}\n".getBytes('UTF-8')) : file(regions, glob: false)
 }
 
 def demoFiles(study) {
@@ -56,6 +56,9 @@ def demoFiles(study) {
         ppi_aliases: ['string_aliases.txt'],
         terms: ['terms.tsv'],
         proteins: ['proteins.faa'],
+        go_annotations: ['go_annotations.tsv'],
+        go_obo: ['go.obo'],
+        regions: ['qtl.bed'],
     ]
     return names.collectEntries { name, paths -> [name, paths.collect { path -> study.resolve(path) }] }
 }
@@ -69,12 +72,21 @@ def describeRun(parameters, checked) {
     def missing = runs.collectMany { run ->
         run.reads.findAll { path -> !path.exists() }.collect { path -> "${parameters.input[0].name}, line ${run.line}: there is no ${path.toUriString()}." }
     }
-    def problems = readJson(checked.resolve('problems.json')) + missing + (parameters.embeddings && !parameters.proteins ? ['--embeddings needs --proteins.'] : [])
+    def problems = readJson(checked.resolve('problems.json')) + missing + esmFaults(parameters.embeddings)
+    if (plan.fits && !problems) {
+        log.info("Up to ${String.format(java.util.Locale.US, '%,d', plan.fits)} model fits lie ahead.")
+    }
 
-    def written = ['genes.txt', 'gene_ids.txt', 'labels.json', 'families.tsv', 'proteins.faa', 'references.faa', 'samples.tsv', 'read_samples.json', 'learning.json', 'findings.json', 'versions.yml']
+    def written = ['genes.txt', 'gene_ids.txt', 'labels.json', 'families.tsv', 'proteins.faa', 'references.faa', 'samples.tsv', 'read_samples.json', 'regions.tsv', 'learning.json', 'study.json', 'findings.json', 'versions.yml']
         .collect { name -> checked.resolve(name) }
         .findAll { path -> path.exists() }
-    return [given: parameters, problems: problems, plan: plan + [runs: runs]] + written.collectEntries { path -> [path.baseName, byContent(path)] }
+    def clustered = files("${checked}/to_cluster/*.faa").collect { path -> byContent(path) }
+    return [given: parameters, problems: problems, to_cluster: clustered, plan: plan + [runs: runs]] + written.collectEntries { path -> [path.baseName, byContent(path)] }
+}
+
+def esmFaults(embeddings) {
+    def folder = embeddings ? file(embeddings, glob: false) : null
+    return folder?.isDirectory() && !folder.resolve('model.safetensors').exists() ? ["--embeddings: ${folder} has no model.safetensors."] : []
 }
 
 def besideSheet(sheet, path) {

@@ -1,14 +1,15 @@
 // One layer per kind of evidence that was given, and the gene table that shows them all.
 
 include { code; namedFiles; options } from './support'
-include { LAYER as GENOMIC_LAYER; LAYER as TERMS_LAYER; LAYER as INTERACTIONS_LAYER; LAYER as EXPRESSION_LAYER; LAYER as COEXPRESSION_LAYER } from '../modules/layer'
+include { LAYER as GENOMIC_LAYER; LAYER as TERMS_LAYER; LAYER as INTERACTIONS_LAYER; LAYER as EXPRESSION_LAYER; LAYER as COEXPRESSION_LAYER; LAYER as PROTEINS_LAYER; LAYER as EMBEDDINGS_LAYER } from '../modules/layer'
 include { GENE_TABLE } from '../modules/gene_table'
 
 workflow LAYERS {
     take:
     run
     transcriptome
-    protein_layers
+    hits
+    vectors
 
     main:
     genes = run.map { r -> r.genes }
@@ -29,13 +30,26 @@ workflow LAYERS {
         genes,
         withTables.flatMap { r, paths -> job(r, [modules: named(paths, /modules_.*/)], [:]) },
     )
+    PROTEINS_LAYER(
+        code('proteins-layer'),
+        'proteins-layer',
+        genes,
+        run.combine(hits.map { paths -> [paths] }).flatMap { r, paths -> r.proteins ? [namedFiles([proteins: [r.proteins], references: paths ? [r.references] : [], hits: paths]) + ['']] : [] },
+    )
+    EMBEDDINGS_LAYER(code('embeddings-layer'), 'embeddings-layer', genes, vectors.flatMap { paths -> paths ? [namedFiles([shard: paths]) + ['']] : [] })
 
-    made = GENOMIC_LAYER.out.layer.mix(TERMS_LAYER.out.layer, INTERACTIONS_LAYER.out.layer, EXPRESSION_LAYER.out.layer, COEXPRESSION_LAYER.out.layer, protein_layers)
+    made = GENOMIC_LAYER.out.layer.mix(TERMS_LAYER.out.layer, INTERACTIONS_LAYER.out.layer, EXPRESSION_LAYER.out.layer, COEXPRESSION_LAYER.out.layer, PROTEINS_LAYER.out.layer, EMBEDDINGS_LAYER.out.layer)
     together = made.collect(sort: true)
     GENE_TABLE(code('gene-table'), run.map { r -> r.gene_ids }, together)
 
     emit:
     layers = together
+    // The user's families, or else those from homology, or else none.
+    families = run
+        .flatMap { r -> r.families ? [r.families] : [] }
+        .concat(PROTEINS_LAYER.out.layer.map { layer -> layer.resolve('families.tsv') }.filter { path -> path.exists() })
+        .take(1)
+        .toList()
     findings = made.map { layer -> layer.resolve('findings.json') }
     tables = GENE_TABLE.out.tables.flatten().filter { path -> path.name == 'columns.tsv' }
 }

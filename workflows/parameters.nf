@@ -38,6 +38,9 @@ def checkedParameters(given, strayWords) {
         .findAll { name -> words.count('--' + name) > 1 }
         .collect { name -> "--${name} is given twice. Give it once, with commas between several values." }
     problems += schemas.collectMany { name, schema -> faults(name, given[name], schema) }
+    if (given.fetch_only.toString() == 'true' && !given.preset) {
+        problems << '--fetch_only needs a preset, such as -profile rice.'
+    }
     if (problems) {
         error(bulleted('Check the parameters (--help lists them):', problems))
     }

@@ -17,6 +17,17 @@ def byContent(path) {
     return stash(path.name, path.bytes)
 }
 
+// One of the YAML files under assets/, by name, or else the user's own.
+def ownOrGiven(kind, name) {
+    def ours = workflow.projectDir.resolve("assets/${kind}s/${name}.yaml")
+    def path = ours.exists() ? ours : file(name, glob: false)
+    if (!path.exists() || path.isDirectory()) {
+        def names = files("${workflow.projectDir}/assets/${kind}s/*.yaml").collect { known -> known.baseName }
+        error("--${kind} is ${names.sort().join(', ')} or a YAML file. There is no such file as ${path}.")
+    }
+    return path
+}
+
 def readJson(path) {
     return new groovy.json.JsonSlurperClassic().parseText(path.getText('UTF-8'))
 }

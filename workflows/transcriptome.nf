@@ -18,7 +18,7 @@ workflow TRANSCRIPTOME {
     design = given.subMap(['control', 'covariates'])
     control = options(given.subMap(['control']))
     sources = counts_from_reads.toList().map { own -> own + given.counts }.filter { paths -> paths }
-    MERGE_COUNTS(code('merge-counts'), samples, sources, given.id_map, control)
+    MERGE_COUNTS(code('merge-counts'), samples, sources, run.map { r -> r.given.id_map }, control)
     raw = MERGE_COUNTS.out.counts
 
     CORRECT_BATCHES(code('correct-batches'), run.filter { r -> r.plan.correct_batches }.map { r -> r.samples }, raw, options(design))

@@ -3,8 +3,9 @@ import random
 import pandas as pd
 import pytest
 
+from stressrank.io.downloads import Unavailable
 from stressrank.io.samples import read_sheet
-from stressrank.reads.ena import Archive, Unavailable
+from stressrank.reads.ena import Archive
 from support.archive import serving
 
 RUN = "SRR000001"

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from stressrank.checks.inputs import Checked, Inputs
 from stressrank.checks.labels import check_labels
+from stressrank.checks.learning import check_learning, check_model
 from stressrank.checks.transcriptome import check_transcriptome
 from stressrank.errors import InputError, Problems
 from stressrank.evidence.expression.layer import expression_layer
@@ -19,10 +21,14 @@ from stressrank.io.edges import read_edges
 from stressrank.io.features import read_features
 from stressrank.io.ids import GeneIndex, read_id_map, union_of
 from stressrank.io.labels import read_labels
+from stressrank.io.layers import Layer
+from stressrank.io.ontology import read_annotations, read_ontology
 from stressrank.io.pairs import read_pairs
 from stressrank.io.proteins import read_proteins
+from stressrank.io.regions import read_regions
 from stressrank.protocol import read_protocol
 
+MAX_GENES = 500_000
 _NEEDS = {
     "counts": "input",
     "covariates": "input",
@@ -30,7 +36,8 @@ _NEEDS = {
     "drop_features": "features",
     "chromosome_aliases": "gff",
     "fasta": "gff",
-    "stress": "labels",
+    "go_annotations": "go_obo",
+    "go_obo": "go_annotations",
 }
 
 
@@ -39,6 +46,11 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
     for given, needed in _NEEDS.items():
         if getattr(inputs, given) and not getattr(inputs, needed):
             problems.add(f"--{given} needs --{needed}.")
+    if inputs.has_embeddings and not inputs.proteins:
+        problems.add("--embeddings needs --proteins.")
+    for given in ("stress", "regions"):
+        if getattr(inputs, given) and not (inputs.labels or inputs.model):
+            problems.add(f"--{given} needs --labels or --model.")
     with problems.collect():
         checked.protocol = read_protocol(inputs.protocol)
     id_map = []
@@ -63,6 +75,8 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
         )
     if sources:
         with problems.collect():
+            if (size := max(len(ids) for _, ids in sources)) > MAX_GENES:
+                raise InputError(f"There are {size:,} genes to rank, and the limit is {MAX_GENES:,}. Are they genes?")
             checked.index = union_of(sources, id_map)
             if inputs.proteins and proteins:
                 pairs, match = checked.index.join(sources[-1][1], inputs.proteins.name)
@@ -70,10 +84,19 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
                 shortest_first = sorted(pairs.itertuples(index=False), key=lambda pair: len(letters[pair.row]))
                 checked.proteins = dict(sorted({gene: letters[row] for row, gene in shortest_first}.items()))
                 checked.findings.matches.append(match)
+                checked.coverage.append(np.isin(np.arange(len(checked.index)), pairs["gene"]))
 
     for step in _joins(inputs, checked.index, checked) if checked.index else _reads_alone(inputs):
         with problems.collect():
             step()
+    with problems.collect():
+        if inputs.model:
+            check_model(inputs, checked)
+        elif checked.labels:
+            check_learning(inputs, checked)
+    if inputs.go_obo:
+        with problems.collect():
+            read_ontology(inputs.go_obo)
     return checked
 
 
@@ -105,15 +128,30 @@ def _likeliest_ids(columns: list[pd.Series], inputs: Inputs) -> pd.Series:
 
 
 def _joins(inputs: Inputs, index: GeneIndex, checked: Checked) -> list[Callable[[], object]]:
-    steps: list[Callable[[], object]] = [partial(terms_layer, [path], index) for path in inputs.terms]
+    def layer(make: Callable[..., Layer], *arguments: object, **options: object) -> Callable[[], None]:
+        return lambda: checked.coverage.append(make(*arguments, index, **options).covered)
+
+    steps: list[Callable[[], object]] = [layer(terms_layer, [path]) for path in inputs.terms]
     if inputs.labels:
         steps.insert(0, partial(check_labels, inputs, index, checked))
     if inputs.features:
-        steps.append(partial(genomic_layer, inputs.features, inputs.drop_features, index))
+        steps.append(layer(genomic_layer, inputs.features, inputs.drop_features))
     if inputs.de_table:
-        steps.append(partial(expression_layer, inputs.de_table, index, extended=True))
+        steps.append(layer(expression_layer, inputs.de_table, extended=True))
     if inputs.ppi:
-        steps.append(partial(interactions_layer, inputs.ppi, inputs.ppi_aliases, index, parts=1))
+        # Only the start of the file is read, so any gene may be in the rest.
+        checked.coverage.append(np.ones(len(index), bool))
+        steps.append(layer(interactions_layer, inputs.ppi, inputs.ppi_aliases, parts=1))
+    if inputs.go_annotations:
+        steps.append(partial(read_annotations, inputs.go_annotations, index))
+    if (regions := inputs.regions) and (checked.exons is not None or not inputs.gff):
+
+        def join_regions() -> None:
+            checked.regions, matches, notes = read_regions(regions, index, checked.exons)
+            checked.findings.matches += matches
+            checked.findings.notes += notes
+
+        steps.append(join_regions)
     if families := inputs.families:
 
         def join_families() -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from stressrank.io.findings import Findings
@@ -37,6 +38,11 @@ class Inputs:
     families: Path | None = None
     id_map: Path | None = None
     protocol: Path | None = None
+    has_embeddings: bool = False
+    go_annotations: Path | None = None
+    go_obo: Path | None = None
+    regions: Path | None = None
+    model: Path | None = None
 
 
 @dataclass
@@ -49,6 +55,13 @@ class Checked:
     labels: Labels | None = None
     families: pd.DataFrame | None = None
     proteins: dict[int, str] = field(default_factory=dict)
+    references: dict[int, str] = field(default_factory=dict)
+    exons: pd.DataFrame | None = None
+    regions: pd.DataFrame | None = None
+    # For each source of evidence, the genes that it may know something about.
+    coverage: list[np.ndarray] = field(default_factory=list)
+    stresses: list[str] = field(default_factory=list)
+    fits: int = 0
     correct_batches: bool = False
     network_groups: list[str] = field(default_factory=list)
     findings: Findings = field(default_factory=Findings)

@@ -1,8 +1,7 @@
 """Labels joined to the genes, and which stresses have enough of them."""
 
+from collections import Counter
 from difflib import get_close_matches
-
-import numpy as np
 
 from stressrank.checks.inputs import Checked, Inputs
 from stressrank.errors import Problems, examples
@@ -10,9 +9,16 @@ from stressrank.io.files import safe_name
 from stressrank.io.ids import GeneIndex
 from stressrank.io.labels import OTHER, Labels, read_labels
 from stressrank.io.spelling import spell_like
-from stressrank.learn.background import MIN_GENES, choose_background
+from stressrank.learn.background import MIN_GENES
 
+MAX_STRESSES = 50
 _TAKEN_FOLDERS = {
+    "code.zip",
+    "id_map.tsv",
+    "labels.json",
+    "model.json",
+    "references.faa",
+    "simulated_inputs",
     "alignments",
     "counts",
     "expression",
@@ -44,7 +50,16 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
         problems.add(f"{name}: no stress has {MIN_GENES} known genes among the genes to rank. It has {sizes}.")
     if not wanted and (few := [stress for stress in known if stress not in (*to_rank, OTHER)]):
         checked.findings.notes.append(f"Not ranked, having under {MIN_GENES} known genes: {examples(few, 12)}.")
-    labels = Labels(spell_like(index, rows["gene_id"]), known, to_rank, index.twins())
+    if len(to_rank) > MAX_STRESSES:
+        problems.add(
+            f"{name} has {len(to_rank)} stresses, and one run ranks up to {MAX_STRESSES}. Name some with --stress."
+        )
+    set_aside = []
+    if checked.protocol.labels.single_stress:
+        stresses = Counter(gene for stress, genes in known.items() if stress != OTHER for gene in genes)
+        set_aside = sorted(gene for gene, count in stresses.items() if count > 1)
+        checked.findings.notes.append(f"{len(set_aside):,} genes of several stresses were not trained or tested on.")
+    labels = Labels(spell_like(index, rows["gene_id"]), known, to_rank, index.twins(), set_aside)
     folders = [safe_name(stress) for stress in to_rank]
     for stress, folder in zip(to_rank, folders, strict=True):
         if stress not in known:
@@ -52,9 +67,5 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
             problems.add(f"--stress {stress} is not in {name}, which has {sizes}.{guess}")
         elif folder in _TAKEN_FOLDERS or folders.count(folder) > 1:
             problems.add(f"{name}: the name '{stress}' is taken by another output folder. Rename the stress.")
-        else:
-            with problems.collect():
-                requested = inputs.background or checked.protocol.learning.background
-                choose_background(requested, labels.classes(stress), np.ones(len(index), bool), stress)
     problems.raise_if_any()
-    checked.labels = labels
+    checked.labels, checked.stresses = labels, to_rank

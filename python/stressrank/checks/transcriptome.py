@@ -23,7 +23,7 @@ def check_transcriptome(
     sources = []
     if inputs.gff:
         with problems.collect():
-            exons = read_exons(inputs.gff)
+            checked.exons = exons = read_exons(inputs.gff)
             sources.append((inputs.gff.name, exons["gene"].drop_duplicates()))
             if inputs.fasta:
                 place_on_genome(exons, fasta_lengths(inputs.fasta), inputs.chromosome_aliases)

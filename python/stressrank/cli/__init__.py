@@ -11,12 +11,15 @@ from stressrank.errors import InputError
 COMMANDS = {
     "For everyone": {
         "run": "Set up what is missing and run the pipeline.",
+        "predict": "Score proteins with a saved model.",
+        "serve": "Serve a saved model as a web app.",
         "samplesheet": "Draft a sample sheet from ENA's metadata.",
         "descriptors": "Describe proteins by their composition.",
         "simulate": "Write the demo's simulated study.",
         "build-images": "Build container images.",
     },
     "The pipeline's steps": {
+        "fetch-preset": "Fetch a preset's files for one parameter.",
         "check": "Check every input and the experimental design.",
         "download": "Fetch one run's reads from ENA.",
         "inspect-reads": "Check that one sample's FASTQ files are whole.",
@@ -41,6 +44,12 @@ COMMANDS = {
         "gene-table": "Join the layers into one table.",
         "folds": "Deal the genes into folds.",
         "rank": "Evaluate a model and rank every gene for one stress.",
+        "study": "Run one job of a protocol's study.",
+        "study-tables": "Join a study's jobs into its tables.",
+        "save-model": "Gather and seal the saved model.",
+        "apply-model": "Rank every gene with a saved model.",
+        "enrichment": "Find the GO processes of the top genes.",
+        "regions": "Rank the genes within regions.",
         "report": "Write the HTML report.",
     },
 }

@@ -1,4 +1,5 @@
 import platform
+import sys
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,13 +14,13 @@ from stressrank.cli import options
 from stressrank.errors import Problems
 from stressrank.io.files import write_json, write_lines
 
-_LIBRARIES = ("numpy", "pandas", "pydeseq2", "scikit-learn", "scipy")
+_LIBRARIES = ("numpy", "pandas", "pydeseq2", "pyopal", "scikit-learn", "scipy")
 
 
 @click.command()
 @click.option("--labels", type=options.FILE)
 @click.option("--stress", callback=options.comma_list)
-@options.background
+@click.option("--background", type=click.Choice(["genome", "labelled"]))
 @click.option("--input", type=options.FILE)
 @click.option("--counts", type=options.FILE, multiple=True)
 @click.option("--de_table", type=options.FILE, multiple=True)
@@ -36,6 +37,11 @@ _LIBRARIES = ("numpy", "pandas", "pydeseq2", "scikit-learn", "scipy")
 @click.option("--terms", type=options.FILE, multiple=True)
 @click.option("--proteins", type=options.FILE)
 @click.option("--families", type=options.FILE)
+@click.option("--has_embeddings", type=bool, default=False)
+@click.option("--go_annotations", type=options.FILE)
+@click.option("--go_obo", type=options.FILE)
+@click.option("--regions", type=options.FILE)
+@click.option("--model", type=options.FOLDER)
 @options.id_map
 @options.protocol
 @click.option("--exit_zero", is_flag=True, help="Leave it to the caller to act on problems.json.")
@@ -47,6 +53,7 @@ def command(exit_zero: bool, outdir: Path, **given: Any) -> None:
     write_json(problems.messages, outdir / "problems.json")
     versions = {"stressrank": __version__, "python": platform.python_version()}
     versions |= {name: version(name) for name in _LIBRARIES}
+    versions["xgboost"] = version("xgboost-cpu" if sys.platform == "linux" else "xgboost")
     write_lines((f"{name}: '{number}'" for name, number in versions.items()), outdir / "versions.yml")
     if not exit_zero:
         problems.raise_if_any()

@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 from stressrank.cli import options
-from stressrank.reads.ena import PORTAL, Archive, Unavailable
+from stressrank.io.downloads import Unavailable
+from stressrank.reads.ena import PORTAL, Archive
 
 _TRY_LATER = 75
 
@@ -16,7 +17,7 @@ _TRY_LATER = 75
 def command(run: str, ena_url: str, attempts: int, outdir: Path) -> None:
     """Fetch one run's reads from ENA. Exits with 75 if ENA has them but did not deliver."""
     try:
-        if not Archive(ena_url, attempts).download(run, outdir):
+        if not Archive(ena_url, attempts=attempts).download(run, outdir):
             click.echo(f"ENA has no FASTQ files for {run} that fit its declared layout.", err=True)
     except Unavailable as error:
         click.echo(f"Error: {error}", err=True)

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from stressrank.cli import options
-from stressrank.evidence.proteins.layer import embeddings_layer
+from stressrank.evidence.proteins.layer import embeddings_layer, read_embeddings
 from stressrank.io.files import read_lines
 
 
@@ -13,4 +13,4 @@ from stressrank.io.files import read_lines
 @options.outdir
 def command(genes: Path, shards: list[Path], outdir: Path) -> None:
     """Make evidence from embeddings."""
-    embeddings_layer(shards, len(read_lines(genes))).save(outdir)
+    embeddings_layer(*read_embeddings(shards), len(read_lines(genes))).save(outdir)

@@ -11,7 +11,7 @@ from stressrank.learn.evidence import Evidence
 
 
 @click.command()
-@click.option("--gene_ids", type=options.FILE, required=True, help="gene_ids.txt from `stressrank check`.")
+@options.gene_ids
 @options.layers
 @options.outdir
 def command(gene_ids: Path, layers: list[Path], outdir: Path) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from stressrank.cli import options
-from stressrank.evidence.proteins.homology import search
+from stressrank.evidence.proteins.homology import Searcher
 from stressrank.io.proteins import read_numbered
 
 
@@ -17,7 +17,7 @@ from stressrank.io.proteins import read_numbered
 def command(proteins: Path, references: Path, cpus: int, output: Path) -> None:
     """Align proteins to the labelled ones, and write the hits as Parquet."""
     queries = read_numbered(proteins)
-    hits = search(list(queries.values()), list(read_numbered(references).values()), cpus).tocoo()
+    hits = Searcher(list(read_numbered(references).values())).search(list(queries.values()), cpus).tocoo()
     pd.DataFrame({"gene": np.array(list(queries))[hits.row], "reference": hits.col, "bits": hits.data}).to_parquet(
         output
     )

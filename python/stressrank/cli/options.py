@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -26,7 +27,17 @@ control = click.option("--control", default="control", help="The reference condi
 covariates = click.option("--covariates", callback=comma_list, help="Further sheet columns to adjust for.")
 drop_features = click.option("--drop_features", callback=comma_list, help="Gene table columns to leave out.")
 protocol = click.option("--protocol", type=FILE, help="Protocol file.")
-background = click.option("--background", type=click.Choice(["genome", "labelled"]))
 exclude = click.option("--exclude", type=FILE, help="Table of genes to leave out.")
 numbered_proteins = click.option("--proteins", type=FILE, required=True, help="From `stressrank check`.")
 output = click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
+gene_ids = click.option("--gene_ids", type=FILE, required=True, help="gene_ids.txt from `stressrank check`.")
+ranking = click.option("--ranking", type=FILE, required=True)
+model = click.option("--model", type=FOLDER, required=True, help="A run's `model` folder.")
+
+
+def task(command: Callable) -> Callable:
+    """What `rank` and `study` both take."""
+    clusters = click.option("--clusters", type=FILE, multiple=True, help="CD-HIT's representatives.")
+    for option in (cpus, seed, protocol, clusters, layers, checked_labels, click.option("--stress", required=True)):
+        command = option(command)
+    return command

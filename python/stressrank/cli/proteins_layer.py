@@ -18,7 +18,7 @@ from stressrank.io.tables import write_table
 def command(genes: Path, proteins: Path, references: Path | None, hits: list[Path], outdir: Path) -> None:
     """Make evidence from proteins and their homology, and write the families that follow from it."""
     size = len(read_lines(genes))
-    homology = Homology.from_shards(hits, list(read_numbered(references)), size) if references else None
+    homology = Homology.from_shards(hits, read_numbered(references), size) if references else None
     proteins_layer(read_numbered(proteins), size, homology).save(outdir)
     if homology:
         write_table(homology.families().sort_values(["gene", "family"]), outdir / "families.tsv")

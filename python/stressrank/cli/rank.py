@@ -4,56 +4,38 @@ import click
 import pandas as pd
 
 from stressrank.cli import options
-from stressrank.io.files import write_json
-from stressrank.io.labels import POSITIVE, Labels
-from stressrank.io.layers import load_layers
+from stressrank.io.files import safe_name, write_json
+from stressrank.io.labels import Labels
 from stressrank.io.tables import write_table
-from stressrank.learn.background import choose_background
-from stressrank.learn.evaluation import Task
-from stressrank.learn.evidence import Evidence
 from stressrank.learn.ranking import rank_genes
+from stressrank.learn.tasks import load_task
 from stressrank.protocol import read_protocol
+from stressrank.saved.packing import save_scorer
 
 
 @click.command()
-@click.option("--stress", required=True)
-@options.checked_labels
-@options.layers
+@options.task
 @click.option("--folds", type=options.FILE, required=True, help="folds.tsv from `stressrank folds`.")
-@options.background
-@options.protocol
-@options.seed
-@options.cpus
 @options.outdir
 def command(
     stress: str,
     labels: Path,
     layers: list[Path],
-    folds: Path,
-    background: str | None,
+    clusters: list[Path],
     protocol: Path | None,
     seed: int,
     cpus: int,
+    folds: Path,
     outdir: Path,
 ) -> None:
-    """Evaluate a model and rank every gene for one stress."""
-    known, settings = Labels.load(labels), read_protocol(protocol).learning
-    evidence, classes = Evidence(load_layers(layers)), known.classes(stress)
-    background, compared = choose_background(background or settings.background, classes, evidence.covered, stress)
+    """Evaluate a model and rank every gene for one stress. What `save-model` needs goes in _scorers."""
+    known, recipe = Labels.load(labels), read_protocol(protocol).learning
     dealt = pd.read_csv(folds, sep="\t", usecols=lambda name: name != "gene_id").set_axis(known.gene_ids)
-    ranked = rank_genes(
-        Task(evidence, classes, compared, settings.leave_out_leaks), dealt, settings.model, seed, cpus, click.echo
-    )
-    write_table(ranked.ranking, outdir / "ranking.tsv")
-    write_table(ranked.metrics, outdir / "metrics.tsv")
-    summary = {
-        "stress": stress,
-        "model": settings.model,
-        "background": background,
-        "compared": int(compared.sum()),
-        "positives": int((classes[compared] == POSITIVE).sum()),
-        "folds": settings.folds,
-        "repeats": settings.repeats,
-        "notes": ranked.notes,
-    }
-    write_json(summary, outdir / "summary.json")
+    ranked = rank_genes(load_task(stress, known, layers, clusters, recipe), dealt, recipe, seed, cpus, click.echo)
+    results, scorers = outdir / safe_name(stress), outdir / "_scorers" / safe_name(stress)
+    write_table(ranked.ranking, results / "ranking.tsv")
+    write_table(ranked.metrics, results / "metrics.tsv")
+    write_json({"stress": stress} | ranked.summary, results / "summary.json")
+    for kind, scorer in ranked.scorers.items():
+        save_scorer(scorer, scorers / kind)
+    ranked.default_ranking.to_parquet(scorers / "ranking.parquet", index=True)

@@ -9,13 +9,15 @@ from stressrank.report.results import read_results
 
 
 @click.command()
-@click.option("--stresses", type=click.Path(path_type=Path), required=True, help="Holds a folder per stress.")
+@click.option("--stress", "stresses", type=options.FOLDER, multiple=True, help="A folder of one stress's results.")
 @click.option("--tables", type=click.Path(path_type=Path), required=True, help="Holds the other steps' tables.")
 @click.option("--findings", type=options.FILE, multiple=True)
 @click.option("--parameters", type=options.FILE, required=True)
 @click.option("--versions", type=options.FILE, required=True)
 @options.outdir
-def command(stresses: Path, tables: Path, findings: list[Path], parameters: Path, versions: Path, outdir: Path) -> None:
+def command(
+    stresses: list[Path], tables: Path, findings: list[Path], parameters: Path, versions: Path, outdir: Path
+) -> None:
     """Write report.html, its figures, and the record of ID matches."""
     results = read_results(stresses, tables, findings, parameters, versions)
     for name, table in match_tables(results.findings.matches).items():

@@ -36,9 +36,9 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def write_json(value: Any, path: Path) -> None:
+def write_json(value: Any, path: Path, indent: int | None = 1) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
+    path.write_text(json.dumps(value, indent=indent) + "\n", encoding="utf-8")
 
 
 def read_lines(path: Path) -> list[str]:
@@ -48,6 +48,11 @@ def read_lines(path: Path) -> list[str]:
 def write_lines(lines: Iterable[str], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def stem(path: Path) -> str:

@@ -1,5 +1,6 @@
 """The names and lengths of a genome's sequences."""
 
+import re
 from pathlib import Path
 
 from stressrank.errors import InputError
@@ -35,6 +36,11 @@ def index_lengths(summary: Path) -> dict[str, int]:
     """From the output of `hisat2-inspect --summary`."""
     rows = [line.split("\t") for line in summary.read_text().splitlines() if line.startswith("Sequence-")]
     return {row[1].split()[0]: int(row[-1]) for row in rows}
+
+
+def sequence_key(name: str) -> str:
+    key = re.sub(r"^(chromosome|chrom|chr)?[_.]?0*", "", name.lower())
+    return {"m": "mt", "mito": "mt", "c": "pt", "cp": "pt", "pltd": "pt"}.get(key, key)
 
 
 def _letters(lines: str) -> int:

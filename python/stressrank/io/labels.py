@@ -1,6 +1,6 @@
 """Known stress genes."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,8 @@ class Labels:
     to_rank: list[str]
     # Genes that one ID names, in the labels or the ID map, share labels and evidence, so they share a fold.
     twins: list[list[int]]
+    # Known genes that the protocol keeps out of training and testing.
+    set_aside: list[int] = field(default_factory=list)
 
     def classes(self, stress: str | None) -> np.ndarray:
         """Each gene's class for a stress: UNLABELLED, POSITIVE or OTHER_STRESS."""

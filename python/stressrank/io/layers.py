@@ -20,6 +20,13 @@ class Links:
     matrix: sparse.csr_array
     names: list[str]
 
+    def named(self, names: list[str]) -> sparse.csr_array:
+        """The matrix with these columns, empty where it has none of that name."""
+        if names == self.names:
+            return self.matrix
+        padded = sparse.hstack([self.matrix, sparse.csr_array((self.matrix.shape[0], 1), dtype=np.float32)], "csr")
+        return padded[:, pd.Index(self.names).get_indexer(names)]
+
 
 @dataclass
 class Layer:
@@ -34,6 +41,8 @@ class Layer:
     lists: list[str] = field(default_factory=list)
     # Descriptions too wide for the gene table, such as embeddings.
     vectors: np.ndarray | None = None
+    # What protocols need, and no model sees as a feature: p-values, or the proteins' sequences.
+    aside: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def save(self, folder: Path) -> None:
         about = {
@@ -45,6 +54,7 @@ class Layer:
         write_json(about, folder / "layer.json")
         Findings(self.notes, self.matches).save(folder)
         self.columns.to_parquet(folder / "columns.parquet", index=False)
+        self.aside.to_parquet(folder / "aside.parquet", index=False)
         if self.vectors is not None:
             np.save(folder / "vectors.npy", self.vectors)
         if self.links:
@@ -56,7 +66,8 @@ class Layer:
         columns = pd.read_parquet(folder / "columns.parquet").reindex(range(about["genes"]))
         links = None if about["links"] is None else Links(sparse.load_npz(folder / "links.npz"), about["links"])
         vectors = np.load(folder / "vectors.npy") if (folder / "vectors.npy").exists() else None
-        return cls(about["name"], columns, links, lists=about["lists"], vectors=vectors)
+        aside = pd.read_parquet(folder / "aside.parquet")
+        return cls(about["name"], columns, links, lists=about["lists"], vectors=vectors, aside=aside)
 
     @property
     def covered(self) -> np.ndarray:

@@ -20,6 +20,11 @@ GENE_HEADINGS = ("gene_id", "geneid", "gene", "genes", "id", "locus", "locus_id"
 _PREVIEW_LINES = 200
 _WHITESPACE = r"\s+"
 _FORMULA_START = r"[=+\-@]"
+_OWN_TEXT_COLUMNS = (
+    *("gene_id", "sample", "study", "group", "condition", "treatment", "column", "region", "feature", "name"),
+    *("reasons", "nearest_known", "likeness_by", "missing_evidence"),
+)
+_WRITING = {"index": False, "na_rep": "NA", "float_format": "%.8g", "lineterminator": "\n"}
 
 
 def heading_key(heading: str) -> str:
@@ -113,15 +118,38 @@ def read_table_parts(path: Path, headings: Collection[str], *, header: bool, row
             ) from error
 
 
+def table_lines(path: Path) -> list[str]:
+    """For files that are only loosely tables. A spreadsheet's cells are joined by tabs."""
+    with _open_table(path) as text:
+        return list(text)
+
+
+def read_own_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
+    """A table from `write_table`. Names stay text, however much they look like numbers or like NA."""
+    headings = pd.read_csv(path, sep="\t", nrows=0, usecols=columns).columns.intersection(_OWN_TEXT_COLUMNS)
+    gaps = {name: ["NA"] for name in pd.read_csv(path, sep="\t", nrows=0).columns.difference(headings)}
+    text = dict.fromkeys(headings, "str")
+    table = pd.read_csv(path, sep="\t", usecols=columns, dtype=text, keep_default_na=False, na_values=gaps)
+    return table.assign(**{name: _unguarded(table[name]) for name in headings})
+
+
 def write_table(frame: pd.DataFrame, path: Path) -> None:
-    """Write TSV, or CSV if so named, in which no text can turn into a spreadsheet formula."""
+    """Write TSV, or CSV if so named."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    _as_text(frame).to_csv(path, sep="," if path.suffix == ".csv" else "\t", **_WRITING)
+
+
+def table_text(frame: pd.DataFrame) -> str:
+    return _as_text(frame).to_csv(sep="\t", **_WRITING)
+
+
+def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """No text can turn into a spreadsheet formula."""
     safe = frame.rename(columns=lambda name: re.sub(f"^(?={_FORMULA_START})", "'", str(name)))
     for name in safe.select_dtypes(exclude=["number", "bool"]):
         text = safe[name].astype("str")
         safe[name] = text.mask(text.str.match(_FORMULA_START, na=False), "'" + text)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    separator = "," if path.suffix == ".csv" else "\t"
-    safe.to_csv(path, sep=separator, index=False, na_rep="NA", float_format="%.8g", lineterminator="\n")
+    return safe
 
 
 @dataclass(frozen=True)
@@ -175,7 +203,8 @@ def _find_delimiter(lines: list[str]) -> str:
 def _find_layout(name: str, preview: list[str], headings: Collection[str], header: bool) -> _Layout:
     if any("\0" in line for line in preview):
         raise InputError(f"{name} is not UTF-8 text. Save it as 'CSV UTF-8', TSV or xlsx.")
-    content = [i for i, line in enumerate(preview) if line.strip(' \t\n,;"') and not line.startswith("#")]
+    remarks = ("#", "track ", "browser ")
+    content = [i for i, line in enumerate(preview) if line.strip(' \t\n,;"') and not line.startswith(remarks)]
     if not content:
         raise InputError(f"{name} is empty.")
     delimiter = _find_delimiter([preview[i] for i in content])
@@ -232,5 +261,8 @@ def _tidy(name: str, cells: pd.DataFrame, layout: _Layout) -> Table:
 
 def _bare(column: pd.Series) -> pd.Series:
     """Without padding, quotes, or the mark that `write_table` puts before a would-be formula."""
-    text = column.fillna("").str.strip(' \t\u00a0"')
+    return _unguarded(column.fillna("").str.strip(' \t\u00a0"'))
+
+
+def _unguarded(text: pd.Series) -> pd.Series:
     return text.str.replace(f"^'({_FORMULA_START})", r"\1", regex=True) if text.str.startswith("'").any() else text

@@ -10,8 +10,11 @@ from stressrank.errors import InputError
 from stressrank.io.samples import read_sheet
 from stressrank.launch.environment import PIPELINE
 from stressrank.protocol import Protocol, read_protocol
+from stressrank.protocol.learning import NETWORKS
+from stressrank.protocol.plan import jobs
 
 ENGINES = ("docker", "podman", "singularity", "apptainer")
+PRESETS = {path.stem for path in (PIPELINE / "assets" / "presets").glob("*.yaml")}
 
 
 @dataclass(frozen=True)
@@ -46,14 +49,20 @@ def work_out_needs(arguments: list[str]) -> Needs:
         sheet = read_sheet(Path(parameters["input"]), parameters.get("control", "control"))
         reads, downloads = not sheet.runs.empty, (sheet.runs["accession"] != "").any()
         several_studies = sheet.samples["study"].nunique() > 1
-    settings = _protocol(parameters.get("protocol", "default")).reads
-    tools = ["python"]
+    protocol, learns = _protocol(parameters.get("protocol", "default")), _learns(parameters, profiles)
+    settings, tools = protocol.reads, ["python"] + ["cdhit"] * (learns and bool(protocol.labels.max_identity))
     if reads:
         tools += [settings.trimmer, "hisat2", "subread", "multiqc"]
         tools += ["fastqc"] * settings.fastqc + ["sratools"] * bool(downloads)
         tools += ["samtools"] * (settings.sort_alignments or _is_on(parameters, "save_bam"))
-    deep = ["deep"] * ("embeddings" in parameters)
+    networks = learns and (any(jobs(protocol).values()) or bool(set(protocol.learning.model) & set(NETWORKS)))
+    embeds = "embeddings" in parameters or ("model" in parameters and Path(parameters["model"], "_esm").is_dir())
+    deep = ["deep"] * (networks or embeds)
     return Needs(parameters, profiles, tools + deep, ["batch"] * several_studies + deep)
+
+
+def _learns(parameters: dict[str, str], profiles: list[str]) -> bool:
+    return bool({"labels", "preset", "demo"} & parameters.keys() or {"test", *PRESETS} & set(profiles))
 
 
 def _values(arguments: list[str]) -> dict[str, str]:

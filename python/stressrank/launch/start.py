@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stressrank.launch.environment import PIPELINE, has_installed, python_environment
 from stressrank.launch.images import IMAGES, build_images
-from stressrank.launch.needs import Needs, work_out_needs
+from stressrank.launch.needs import PRESETS, Needs, work_out_needs
 from stressrank.launch.nextflow import missing_packages, nextflow_command
 from stressrank.launch.system import install_packages, missing_programs
 
@@ -36,6 +36,8 @@ def prepare_run(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
 
 def _native_packages(needs: Needs) -> list[str]:
     packages = ["procps", *(name for tool in needs.tools for name in IMAGES[tool]["packages"].split())]
+    if "preset" not in needs.parameters and not PRESETS.intersection(needs.profiles):
+        packages = [name for name in packages if name != "libarchive-tools"]
     if "batch" in needs.extras and not has_installed("core", "batch"):
         packages += ["build-essential", "python3-dev"]
     return missing_programs(dict.fromkeys(packages))

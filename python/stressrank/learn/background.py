@@ -29,3 +29,11 @@ def choose_background(
             "--background genome."
         )
     return background, compared
+
+
+def sample_unlabelled(classes: np.ndarray, limit: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """All labelled genes and at most `limit` others, with weights that make up for those left out."""
+    unlabelled = np.flatnonzero(classes == UNLABELLED)
+    kept = np.random.default_rng(seed).permutation(unlabelled)[:limit]
+    chosen = np.sort(np.concatenate([np.flatnonzero(classes != UNLABELLED), kept]))
+    return chosen, np.where(classes[chosen] == UNLABELLED, len(unlabelled) / max(len(kept), 1), 1.0)

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from stressrank.io.labels import POSITIVE
-from stressrank.learn.default.votes import count_votes
+from stressrank.learn.default.votes import HOMOLOGUES, Votes
 from stressrank.learn.evidence import Evidence, Genes
 from stressrank.learn.metrics import best_threshold
 
@@ -34,12 +34,12 @@ class NearestHomologue(ClassifierMixin, BaseEstimator):
     threshold_ = 0.5001
 
     def fit(self, genes: Genes, classes: np.ndarray) -> Self:
-        self.voters_, self.classes_of_voters_ = genes.rows, classes
+        self.votes_ = Votes.of(genes, classes)
         return self
 
     def predict_proba(self, genes: Genes) -> np.ndarray:
-        votes = count_votes(genes.evidence, self.voters_, self.classes_of_voters_, genes.rows)
-        lead = (votes["closest known gene"] - votes["closest gene of another stress"]).to_numpy()
+        _, known, other = self.votes_.count(genes, genes.evidence.terms.matrix)[HOMOLOGUES].T
+        lead = known - other
         return np.column_stack([1 - lead, 1 + lead]) / 2
 
 

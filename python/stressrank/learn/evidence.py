@@ -1,6 +1,6 @@
 """All layers together, in the forms that models need. Nothing here depends on a label."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import RLock
@@ -9,21 +9,18 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import ndtri
 
 from stressrank.io.layers import Layer, Links
+from stressrank.learn.scales import Scales
 
+NEW = -1
 _View = TypeVar("_View")
 
 
-def normal_scores(column: pd.Series) -> pd.Series:
-    """Centred, and as a standard normal would be spread unless there are only two values."""
-    scores = column.rank(method="dense") if column.nunique() == 2 else ndtri(column.rank() / (column.count() + 1))
-    return scores - scores.mean()
-
-
 class Evidence:
-    def __init__(self, layers: Sequence[Layer]) -> None:
+    """For a saved model, `positions` gives each gene's row among the genes that it was made from, or NEW."""
+
+    def __init__(self, layers: Sequence[Layer], positions: np.ndarray | None = None) -> None:
         self.layers: dict[str, Layer] = {}
         self.layer_of: dict[str, str] = {}
         for layer in layers:
@@ -31,6 +28,7 @@ class Evidence:
             self.layers[layer.name] = replace(layer, columns=layer.columns.rename(columns=taken))
             self.layer_of |= dict.fromkeys(self.layers[layer.name].columns, layer.name)
         self.columns = pd.concat([layer.columns for layer in self.layers.values()], axis=1).astype(float)
+        self.positions = np.arange(len(self.columns)) if positions is None else positions
         self._made: dict[Hashable, Any] = {}
         self._lock = RLock()
 
@@ -48,19 +46,23 @@ class Evidence:
         return layer.links if layer and layer.links else Links(sparse.csr_array((len(self), 0), dtype=np.float32), [])
 
     def links(self, layer: str) -> sparse.csr_array | None:
-        """Genes by genes: partners for `interactions`, and likeness to the labelled genes for `proteins`."""
+        """Partners among these genes for `interactions`. For `proteins`, likeness to labelled genes, by position."""
         links = self.layers[layer].links if layer in self.layers else None
         return links.matrix if links else None
 
     @cached_property
-    def standardised(self) -> pd.DataFrame:
-        """Normal scores. A missing value sits at the centre, and a flag says that it is missing."""
-        scores = self.columns.loc[:, self.columns.nunique() > 1].apply(normal_scores).fillna(0)
-        missing = self.columns.isna()
-        patterns = {column.to_numpy().tobytes(): name for name, column in list(missing.items())[::-1] if column.any()}
-        table = pd.concat([scores, missing[list(patterns.values())].add_suffix(" is missing")], axis=1)
-        # Models need some column, even if every one is constant or gave the label away.
-        return (table if table.shape[1] else table.assign(nothing=0)).astype(np.float32)
+    def scales(self) -> Scales:
+        return Scales.of(self.columns)
+
+    @cached_property
+    def standardised(self) -> np.ndarray:
+        return self.scales.apply(self.columns)
+
+    def only(self, names: Collection[str]) -> "Evidence":
+        kept = [layer for layer in self.layers.values() if layer.name in names]
+        if len(kept) == len(self.layers):
+            return self
+        return self.view(lambda _: Evidence(kept, self.positions), frozenset(names))
 
     def view(self, make: Callable[["Evidence"], _View], key: Hashable = None) -> _View:
         """`make(self)`, made once and shared by all folds."""
@@ -86,3 +88,6 @@ class Genes:
 
     def __getitem__(self, chosen: np.ndarray | slice | tuple) -> "Genes":
         return Genes(self.evidence, self.rows[chosen])
+
+    def blocks(self, size: int) -> list["Genes"]:
+        return [self[start : start + size] for start in range(0, max(len(self), 1), size)]

@@ -1,6 +1,7 @@
 """Evidence that all but gives the label away, such as a GO term curated from the same papers as the labels."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
 from itertools import compress
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from stressrank.io.labels import POSITIVE, UNLABELLED
 from stressrank.io.layers import Layer, Links
 from stressrank.learn.evidence import Evidence, Genes
+from stressrank.learn.metrics import auroc
 
 MAX_CORRELATION = 0.75
 MAX_AUROC = 0.98
@@ -20,14 +22,20 @@ class Leaks:
     terms: frozenset[str]
     layers: frozenset[str]
 
+    @classmethod
+    def of_all(cls, found: Collection["Leaks"]) -> "Leaks":
+        return cls(*(frozenset().union(*(getattr(leaks, kind.name) for leaks in found)) for kind in fields(cls)))
+
     def removed_from(self, evidence: Evidence) -> Evidence:
         if not (self.columns or self.terms or self.layers):
             return evidence
-        return evidence.view(lambda _: Evidence([self._reduce(layer) for layer in evidence.layers.values()]), self)
+        return evidence.view(
+            lambda _: Evidence([*map(self._reduce, evidence.layers.values())], evidence.positions), self
+        )
 
     def _reduce(self, layer: Layer) -> Layer:
         if layer.name in self.layers:
-            return Layer(layer.name, layer.columns[[]])
+            return Layer(layer.name, layer.columns[[]], aside=layer.aside)
         layer = replace(layer, columns=layer.columns.drop(columns=list(self.columns), errors="ignore"))
         if layer.name != "terms" or not layer.links:
             return layer
@@ -37,6 +45,9 @@ class Leaks:
         return replace(
             layer, links=links, columns=pd.DataFrame(dict.fromkeys(layer.columns, count.where(count > 0)), count.index)
         )
+
+
+NO_LEAKS = Leaks.of_all([])
 
 
 def find_leaks(genes: Genes, classes: np.ndarray) -> Leaks:
@@ -52,9 +63,8 @@ def find_leaks(genes: Genes, classes: np.ndarray) -> Leaks:
     )
     for marks in (table.isna(), table == table.max(), table == table.min()):
         leaking |= _gives_away(marks[positive].sum().to_numpy(), marks.sum().to_numpy(), positive)
-    ranks = evidence.standardised.iloc[genes.rows].rank()
-    auroc = (ranks[positive].mean() - (positive.sum() + 1) / 2) / (~positive).sum()
-    leaking |= ((auroc - 0.5).abs() >= MAX_AUROC - 0.5).reindex(table.columns, fill_value=False)
+    areas = pd.Series(auroc(positive, evidence.standardised[genes.rows].T), evidence.scales.names)
+    leaking |= ((areas - 0.5).abs() >= MAX_AUROC - 0.5).reindex(table.columns, fill_value=False)
     covered = np.array([layer.covered[genes.rows] for layer in evidence.layers.values()])
     leaking_layers = _gives_away(covered[:, labelled].sum(axis=1), covered.sum(axis=1), labelled)
     return Leaks(

@@ -1,28 +1,116 @@
-"""The model registry.
+"""Any model, by its recipe in a protocol.
 
-A model is a scikit-learn estimator. It is fitted on `Genes` and their classes, gives `predict_proba`,
-and has a `threshold_` from which a score means yes. It uses one core: folds run side by side instead.
+A model is a scikit-learn estimator. It is fitted on `Genes` and their classes, gives `predict_proba`, and has a
+`threshold_` from which a score means yes. Balancing, selection and tuning all happen inside `fit`.
 """
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any, Self
 
-from sklearn.base import BaseEstimator
-from sklearn.ensemble import RandomForestClassifier
-from xgboost import XGBClassifier
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
 
+from stressrank.io.labels import POSITIVE
+from stressrank.learn.background import sample_unlabelled
+from stressrank.learn.balancing import balance
+from stressrank.learn.classifiers.elimination import select_features
+from stressrank.learn.classifiers.sweep import Matrix, Sweep
+from stressrank.learn.classifiers.tuning import choose
 from stressrank.learn.default.model import DefaultModel
-from stressrank.learn.tabular import TabularModel
+from stressrank.learn.evidence import Genes
+from stressrank.learn.features import Features, layers_for
+from stressrank.protocol.grids import Setting
+from stressrank.protocol.learning import DEFAULT, Learning
+
+# More cost time and teach a classifier little.
+_MAX_UNLABELLED = 6000
+_GENES_PER_BLOCK = 8192
 
 
-def _forest(seed: int) -> BaseEstimator:
-    return TabularModel(RandomForestClassifier(150, min_samples_leaf=2, max_features=0.05, random_state=seed), seed)
+def model_maker(recipe: Learning, **options: Any) -> Callable[[int], BaseEstimator]:
+    """A function from a seed to a new model."""
+    return partial(BalancedDefault if recipe.model == [DEFAULT] else TabularModel, recipe, **options)
 
 
-def _xgboost(seed: int) -> BaseEstimator:
-    trees = XGBClassifier(
-        n_estimators=300, learning_rate=0.05, subsample=0.8, colsample_bytree=0.5, n_jobs=1, random_state=seed
-    )
-    return TabularModel(trees, seed)
+class BalancedDefault(ClassifierMixin, BaseEstimator):
+    """The default model on a recipe's layers and training genes. Being calibrated, it takes no class weights."""
+
+    def __init__(self, recipe: Learning, seed: int, lottery: np.ndarray | None = None) -> None:
+        self.recipe = recipe
+        self.seed = seed
+        self.lottery = lottery
+
+    def fit(self, genes: Genes, classes: np.ndarray) -> Self:
+        kept = balance(genes, classes, self.recipe.balancing, self.lottery, self.seed)
+        self.model_ = DefaultModel(self.seed).fit(self._narrowed(genes[kept]), classes[kept])
+        self.threshold_ = self.model_.threshold_
+        return self
+
+    def predict_proba(self, genes: Genes) -> np.ndarray:
+        return self.model_.predict_proba(self._narrowed(genes))
+
+    def _narrowed(self, genes: Genes) -> Genes:
+        return Genes(genes.evidence.only(layers_for(list(self.recipe.features))), genes.rows)
 
 
-MODELS: dict[str, Callable[[int], BaseEstimator]] = {"default": DefaultModel, "forest": _forest, "xgboost": _xgboost}
+class TabularModel(ClassifierMixin, BaseEstimator):
+    """One of the papers' classifiers. `setting` is used where the recipe does not tune.
+
+    With `whole_grid`, the final fit covers every setting, so that a study can compare them.
+    """
+
+    def __init__(
+        self,
+        recipe: Learning,
+        seed: int,
+        lottery: np.ndarray | None = None,
+        setting: Setting | None = None,
+        columns: np.ndarray | None = None,
+        whole_grid: bool = False,
+    ) -> None:
+        self.recipe = recipe
+        self.seed = seed
+        self.lottery = lottery
+        self.setting = setting
+        self.columns = columns
+        self.whole_grid = whole_grid
+
+    def fit(self, genes: Genes, classes: np.ndarray) -> Self:
+        recipe = self.recipe
+        kept = np.flatnonzero(balance(genes, classes, recipe.balancing, self.lottery, self.seed))
+        sampled, weights = sample_unlabelled(classes[kept], _MAX_UNLABELLED, self.seed)
+        self.training_, positive = genes[kept[sampled]], classes[kept[sampled]] == POSITIVE
+        self.classes_, self.negative_weight_ = np.array([0, 1]), weights[~positive].mean()
+        # Even odds among the genes that the classifier saw.
+        self.threshold_ = 1 / (1 + self.negative_weight_)
+        self.features_, self.columns_ = Features.of(list(recipe.features), self.training_), self.columns
+        matrix = self.matrix(self.training_)
+        if recipe.select_features:
+            dense = matrix.toarray() if isinstance(matrix, sparse.csr_matrix) else matrix
+            self.columns_ = select_features(dense, positive, recipe.inner_folds, self.seed).columns
+            matrix = matrix[:, self.columns_]
+
+        model, self.setting_ = str(recipe.model[0]), self.setting or {}
+        if recipe.tune:
+            model, self.setting_, self.merit_ = choose(recipe, matrix, positive, self.seed)
+        settings = recipe.grids.settings(model) if self.whole_grid else [self.setting_]
+        self.sweep_ = Sweep.fit(model, settings, matrix, positive, self.seed, recipe.balancing == "class_weights")
+        return self
+
+    def matrix(self, genes: Genes) -> Matrix:
+        matrix = self.features_.matrix(genes)
+        return matrix if self.columns_ is None else matrix[:, self.columns_]
+
+    def predict_proba(self, genes: Genes) -> np.ndarray:
+        """On the scale of all training genes, not of the sample."""
+        chosen = self.sweep_.settings.index(self.setting_)
+        scores = np.concatenate(
+            [self.sweep_.scores(self.matrix(part))[chosen] for part in genes.blocks(_GENES_PER_BLOCK)]
+        )
+        odds = np.column_stack([(1 - scores) * self.negative_weight_, scores])
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def predict(self, genes: Genes) -> np.ndarray:
+        return (self.predict_proba(genes)[:, 1] >= self.threshold_).astype(int)

@@ -1,39 +1,23 @@
 """The European Nucleotide Archive: its file reports, and downloads checked by MD5."""
 
 import csv
-import hashlib
 import io
 import re
-import sys
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import urlsplit
 
 import requests
 
-from stressrank.errors import InputError
+from stressrank.io.downloads import BadAnswer, Downloader
 
 PORTAL = "https://www.ebi.ac.uk/ena/portal/api"
-_Result = TypeVar("_Result")
-
-
-class Unavailable(InputError):
-    """The archive did not deliver this time."""
-
-
-class _BadAnswer(Exception):
-    pass
 
 
 @dataclass(frozen=True)
-class Archive:
+class Archive(Downloader):
     portal: str = PORTAL
-    attempts: int = 5
-    first_pause: float = 5.0
-    timeout: float = 60.0
 
     def runs(self, accession: str, fields: Sequence[str]) -> list[dict[str, str]]:
         """One row per run of a project, sample, experiment or run. None if ENA does not know it."""
@@ -48,10 +32,10 @@ class Archive:
             rows = csv.DictReader(text, delimiter="\t", quoting=csv.QUOTE_NONE)
             report = list(rows)
             if not set(fields) <= set(rows.fieldnames or ()) or any(None in row.values() for row in report):
-                raise _BadAnswer("the file report is empty or cut short")
+                raise BadAnswer("the file report is empty or cut short")
             return report
 
-        return self._persist(f"ENA's report on {accession}", ask)
+        return self.persist(f"ENA's report on {accession}", ask)
 
     def download(self, run: str, folder: Path) -> list[Path]:
         """A run's reads as `<run>_1.fastq.gz` and, if paired, `_2`. None if ENA has no usable FASTQ."""
@@ -61,41 +45,11 @@ class Archive:
         partials = [folder / f"{run}_{number}.partial" for number in range(1, len(mates) + 1)]
         try:
             for (address, md5), partial in zip(mates, partials, strict=True):
-                self._fetch(f"{urlsplit(self.portal).scheme}://{address}", md5, partial)
+                self.fetch(f"{urlsplit(self.portal).scheme}://{address}", partial, "md5", md5)
             return [partial.replace(partial.with_suffix(".fastq.gz")) for partial in partials]
         finally:
             for partial in partials:
                 partial.unlink(missing_ok=True)
-
-    def _fetch(self, url: str, md5: str, partial: Path) -> None:
-        def attempt() -> None:
-            have = partial.stat().st_size if partial.exists() else 0
-            headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-            with requests.get(url, headers=headers, stream=True, timeout=self.timeout) as answer:
-                if answer.status_code == 416:
-                    partial.unlink()
-                answer.raise_for_status()
-                with partial.open("ab" if answer.status_code == 206 else "wb") as file:
-                    file.writelines(answer.iter_content(1 << 16))
-            with partial.open("rb") as file:
-                found = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
-            if found != md5.lower():
-                partial.unlink()
-                raise _BadAnswer(f"its MD5 is {found}, not {md5}")
-
-        self._persist(url, attempt)
-
-    def _persist(self, what: str, attempt: Callable[[], _Result]) -> _Result:
-        for number in range(1, self.attempts + 1):
-            try:
-                return attempt()
-            except (requests.RequestException, _BadAnswer) as error:
-                cause = str(error)
-            if number < self.attempts:
-                pause = self.first_pause * 2 ** (number - 1)
-                print(f"{what} failed ({cause}); trying again in {pause:g} s", file=sys.stderr)
-                time.sleep(pause)
-        raise Unavailable(f"{what} failed {self.attempts} times: {cause}")
 
 
 def choose_mates(row: dict[str, str]) -> list[tuple[str, str]]:

@@ -1,12 +1,12 @@
 """An annotation matched to its genome, and what HISAT2 needs to know of its introns."""
 
 import math
-import re
 from pathlib import Path
 
 import pandas as pd
 
 from stressrank.errors import InputError, examples
+from stressrank.io.genome import sequence_key
 from stressrank.io.tables import read_table
 
 _MAX_SHARE_OFF_GENOME = 0.05
@@ -29,8 +29,8 @@ def place_on_genome(
         return placed, []
 
     absent = exons["sequence"][length.isna()].unique()
-    by_key = {_sequence_key(name): name for name in lengths}
-    likely = [f"{name},{by_key[_sequence_key(name)]}" for name in absent if _sequence_key(name) in by_key]
+    by_key = {sequence_key(name): name for name in lengths}
+    likely = [f"{name},{by_key[sequence_key(name)]}" for name in absent if sequence_key(name) in by_key]
     message = f"{lost:,} of the annotation's {exons['gene'].nunique():,} genes are not on the genome. "
     if len(absent):
         message += (
@@ -69,8 +69,3 @@ def intron_limit(sites: pd.DataFrame) -> int:
         return 20_000
     limit = 1000 * math.ceil(2 * (sites["right"] - sites["left"]).quantile(0.999) / 1000)
     return min(max(limit, _INTRON_LIMITS[0]), _INTRON_LIMITS[1])
-
-
-def _sequence_key(name: str) -> str:
-    key = re.sub(r"^(chromosome|chrom|chr)?[_.]?0*", "", name.lower())
-    return {"m": "mt", "mito": "mt", "c": "pt", "cp": "pt", "pltd": "pt"}.get(key, key)

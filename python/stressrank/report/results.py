@@ -1,6 +1,6 @@
 """A run's results, read back for the report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,7 @@ import yaml
 
 from stressrank.io.files import read_json
 from stressrank.io.findings import Findings
-
-_TEXT_COLUMNS = ("gene_id", "sample", "study", "group", "condition", "treatment", "column", "missing_evidence")
+from stressrank.io.tables import read_own_table
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,7 @@ class StressResults:
     folder: str
     summary: dict[str, Any]
     tables: dict[str, pd.DataFrame]
+    study: dict[str, pd.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -33,24 +33,25 @@ class Results:
         return {name: table for name, table in self.tables.items() if name.startswith(prefixes)}
 
 
-def read_results(stresses: Path, tables: Path, findings: Sequence[Path], parameters: Path, versions: Path) -> Results:
-    ranked = [
-        StressResults(folder.name, read_json(folder / "summary.json"), _read_tables(folder))
-        for folder in sorted(stresses.glob("*"))
-    ]
+def read_results(
+    stresses: Sequence[Path], tables: Path, findings: Sequence[Path], parameters: Path, versions: Path
+) -> Results:
+    """Several steps each write a folder of the stress's name."""
+    ranked = []
+    for summary in sorted(
+        (path for folder in stresses for path in folder.glob("summary.json")), key=lambda path: path.parent.name
+    ):
+        own = [folder for folder in stresses if folder.name == summary.parent.name]
+        study = _read_tables(folder / "study" for folder in own)
+        ranked.append(StressResults(summary.parent.name, read_json(summary), _read_tables(own), study))
     return Results(
         ranked,
-        _read_tables(tables),
+        _read_tables([tables]),
         Findings.load(sorted(findings, key=Path.read_bytes)),
         read_json(parameters),
         yaml.safe_load(versions.read_text()),
     )
 
 
-def _read_tables(folder: Path) -> dict[str, pd.DataFrame]:
-    tables = {}
-    for path in sorted(folder.glob("*.tsv")):
-        headings = pd.read_csv(path, sep="\t", nrows=0).columns
-        text = dict.fromkeys(headings.intersection(_TEXT_COLUMNS), lambda cell: cell.removeprefix("'"))
-        tables[path.stem] = pd.read_csv(path, sep="\t", converters=text)
-    return tables
+def _read_tables(folders: Iterable[Path]) -> dict[str, pd.DataFrame]:
+    return {path.stem: read_own_table(path) for folder in folders for path in sorted(folder.glob("*.tsv"))}

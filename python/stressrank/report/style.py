@@ -1,11 +1,13 @@
 """The look that all figures share, and their files."""
 
 import base64
+import io
 from dataclasses import dataclass
 from pathlib import Path
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from PIL import Image
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -33,9 +35,22 @@ class Picture:
     caption: str
     figure: Figure
 
-    def save(self, folder: Path) -> str:
-        """Writes PDF and PNG, and gives the PNG as an address that a page can embed."""
-        folder.mkdir(parents=True, exist_ok=True)
-        self.figure.savefig(folder / f"{self.name}.pdf", dpi=300, metadata={"CreationDate": None})
-        self.figure.savefig(png := folder / f"{self.name}.png", dpi=160)
-        return "data:image/png;base64," + base64.b64encode(png.read_bytes()).decode()
+
+@dataclass
+class Gallery:
+    folder: Path
+    # Bytes left for pictures in the page.
+    room: int = 4_500_000
+
+    def add(self, picture: Picture) -> str:
+        """Writes PDF and PNG. Gives an address that a page can embed, or nothing once the page is full."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        picture.figure.savefig(png := self.folder / f"{picture.name}.png", dpi=160)
+        # Laying a figure out takes most of the time, and once is enough.
+        picture.figure.set_layout_engine("none")
+        picture.figure.savefig(png.with_suffix(".pdf"), dpi=300, metadata={"CreationDate": None})
+        with Image.open(png) as image:
+            image.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(small := io.BytesIO(), "png")
+        address = "data:image/png;base64," + base64.b64encode(small.getvalue()).decode()
+        self.room -= len(address)
+        return address if self.room >= 0 else ""

@@ -7,14 +7,24 @@ import pandas as pd
 from stressrank.learn.metrics import TOP
 from stressrank.report.results import StressResults
 
+_OTHER_MODELS = ("default", "sequence only")
 _KINDS = {"random": "On genes from families it has seen", "family": "On families it has never seen"}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    ahead: bool
+    brief: str
+    sentence: str
 
 
 @dataclass(frozen=True)
 class Verdict:
     meaning: str
+    found: float
+    headline: str
     top: str
-    comparisons: list[tuple[bool, str]]
+    comparisons: list[Comparison]
 
 
 def give_verdict(results: StressResults) -> Verdict:
@@ -28,32 +38,34 @@ def give_verdict(results: StressResults) -> Verdict:
     top = min(TOP, summary["compared"])
     found = top * metrics.set_index(["folds", "method"]).loc[("random", model), f"precision_at_{TOP}"]
     chance = top * summary["positives"] / summary["compared"]
+    headline = f"Expect about {found:.0f} of the top {top} to be real."
+    outlook = f"That many were known {stress} genes when their labels were hidden, where chance gives {chance:.1f}. "
     if summary["background"] == "genome":
-        outlook = (
-            f"With labels hidden, {found:.0f} of the top {top} were known {stress} genes, where chance gives "
-            f"{chance:.1f}. The others are the candidates: untested, so how many of them are real is not known."
+        headline = headline.replace("about", "at least")
+        outlook += (
+            "The rest are the new candidates. Nobody has tested those, so their own rate is unknown, and may be lower."
         )
     else:
-        outlook = (
-            f"With labels hidden, {found:.0f} of the top {top} labelled genes were {stress} genes, where chance "
-            f"gives {chance:.1f}. This holds for genes that answer to some stress; expect fewer in a whole genome."
+        headline = (
+            f"Among genes that answer to some stress, expect about {found:.0f} of the top {top} to be {stress} genes."
         )
+        outlook += "In a whole genome, expect fewer."
     comparisons = [
         _compare(_KINDS[kind], rows.set_index("method"), model) for kind, rows in metrics.groupby("folds", sort=False)
     ]
-    return Verdict(meaning, outlook, comparisons)
+    return Verdict(meaning, found, headline, outlook, comparisons)
 
 
-def _compare(where: str, rows: pd.DataFrame, model: str) -> tuple[bool, str]:
+def _compare(where: str, rows: pd.DataFrame, model: str) -> Comparison:
     """The model counts as ahead only by more than its own spread between folds."""
     rows = rows.dropna(subset="auroc")
     if model not in rows.index:
-        return False, f"{where}, the model could not be tested: no fold holds both classes."
-    rivals = rows["auroc"].drop(model).combine_first(pd.Series({"chance": 0.5}))
+        return Comparison(False, "Not tested", f"{where}, the model could not be tested: no fold holds both classes.")
+    rivals = rows["auroc"].drop([model, *_OTHER_MODELS], errors="ignore").combine_first(pd.Series({"chance": 0.5}))
     own, best = rows.loc[model, "auroc"], rivals.idxmax()
     ahead = bool(own - rivals[best] > rows.loc[model, "auroc_sd"])
-    figures = f"AUROC {own:.2f}, against {rivals[best]:.2f} for {best}"
-    return (
-        ahead,
-        f"{where}, the model {'beats' if ahead else 'is not clearly better than'} the simple baselines ({figures}).",
-    )
+    outcome = "beats the simple baselines" if ahead else "is not clearly better than the simple baselines"
+    sentence = f"{where}, the model {outcome} (AUROC {own:.2f}, against {rivals[best]:.2f} for {best})."
+    if model != "default" and "default" in rows.index:
+        sentence += f" The default model reaches {rows.loc['default', 'auroc']:.2f}."
+    return Comparison(ahead, f"AUROC {own:.2f}, {'above' if ahead else 'not clearly above'} the baselines", sentence)

@@ -37,6 +37,12 @@ def write_study(folder: Path, seed: int, *, genes: int = 600, replicates: int = 
     terms = [f"DOMAIN{n}" for n in family[annotated]] + [f"PROCESS{n}" for n in process[annotated]]
     write("terms.tsv", gene_id=np.tile(names[annotated], 2), term=terms)
 
+    _write_ontology(names[annotated], process[annotated], folder)
+    write_lines(
+        [f"{name}\t{part}" for part, own in {"qtl_a": names[10:50], "qtl_b": names[200:230]}.items() for name in own],
+        folder / "qtl_genes.tsv",
+    )
+
     values = rng.normal(size=(_GENOMIC_FEATURES, genes))
     values[:3] += 0.5 * planted
     write("features.tsv", gene_id=names, **{f"feature_{n}": row.round(3) for n, row in enumerate(values, 1)})
@@ -52,6 +58,24 @@ def write_study(folder: Path, seed: int, *, genes: int = 600, replicates: int = 
     _write_proteins(names, family, np.random.default_rng([seed, 1]), folder)
     if reads:
         _write_sequencing(names, samples, counts, rng, folder)
+
+
+def _write_ontology(names: np.ndarray, process: np.ndarray, folder: Path) -> None:
+    """Made-up processes, five to a parent, under IDs that the real ontology does not use."""
+    lines = ["format-version: 1.2"]
+    for number in range(37):
+        lines += [
+            "",
+            "[Term]",
+            f"id: GO:99{number:05d}",
+            f"name: simulated process {number}",
+            "namespace: biological_process",
+        ]
+        lines += [f"is_a: GO:99{min(30 + number // 5, 36):05d}"] * (number < 36)
+    write_lines(lines, folder / "go.obo")
+    write_table(
+        pd.DataFrame({"gene_id": names, "term": [f"GO:99{n:05d}" for n in process]}), folder / "go_annotations.tsv"
+    )
 
 
 def _write_network(names: np.ndarray, planted: np.ndarray, rng: np.random.Generator, folder: Path) -> None:
@@ -89,6 +113,7 @@ def _write_sequencing(
     genome = simulate_genome(names.tolist(), rng)
     genome.write_fasta(folder / "genome.fa")
     genome.write_gff(folder / "genes.gff3")
+    write_lines(["chr1\t20000\t90000\tqtl_a", "chr2\t0\t50000\tqtl_b"], folder / "qtl.bed")
     (folder / "reads").mkdir(exist_ok=True)
     files = []
     for (sample, study), fragments in zip(samples["study"].items(), counts.T, strict=True):

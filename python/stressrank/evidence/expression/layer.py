@@ -26,6 +26,7 @@ def regulation(results: pd.DataFrame) -> pd.Series:
 def expression_layer(paths: Sequence[Path], index: GeneIndex, *, extended: bool) -> Layer:
     """The paper's four columns per table. `extended` adds Wald statistics and the interaction."""
     columns: dict[str, pd.Series] = {}
+    aside: dict[str, pd.Series] = {}
     matches = []
     for path in paths:
         name = stem(path).removeprefix("de_")
@@ -34,7 +35,7 @@ def expression_layer(paths: Sequence[Path], index: GeneIndex, *, extended: bool)
         values, id_columns = read_de_table(path)
         ids = max(id_columns, key=lambda ids: len(index.pairs(ids))) if len(id_columns) > 1 else id_columns[0]
         pairs, match = index.join(ids, path.name)
-        matches.append(match)
+        matches += [match] * bool(match.unmatched or not path.name.startswith(("de_", "interaction")))
         # Of several probes or IDs for one gene, the most significant speaks for it.
         pairs = pairs.iloc[np.argsort(values["padj"].to_numpy()[pairs["row"]], kind="stable")].drop_duplicates("gene")
         results = per_gene(values, pairs, len(index))
@@ -46,8 +47,9 @@ def expression_layer(paths: Sequence[Path], index: GeneIndex, *, extended: bool)
             continue
         if "baseMean" in results:
             columns[f"base_mean_{name}"] = results["baseMean"]
+        aside |= {f"padj_{name}": results["padj"], f"pvalue_{name}": results.get("pvalue", results["padj"])}
         direction = regulation(results)
         columns[FOLD_CHANGE_PREFIX + name] = results["log2FoldChange"]
         columns[f"up_{name}"] = direction.clip(lower=0).abs()
         columns[f"down_{name}"] = direction.clip(upper=0).abs()
-    return Layer("expression", pd.DataFrame(columns), matches=matches)
+    return Layer("expression", pd.DataFrame(columns), matches=matches, aside=pd.DataFrame(aside))

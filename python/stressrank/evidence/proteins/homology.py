@@ -46,19 +46,24 @@ def mask_repeats(sequence: str) -> str:
     return re.sub("X{11,}", "X" * 10, np.where(masked, ord("X"), letters).astype(np.uint8).tobytes().decode())
 
 
-def search(queries: Sequence[str], references: Sequence[str], cpus: int = 1) -> sparse.csr_array:
-    """Bit scores of at least MIN_BITS, queries by references."""
-    masked = [mask_repeats(letters) for letters in references]
-    # Sequences are aligned side by side, which wastes least when the longest go first.
-    order = np.argsort([-len(letters) for letters in masked], kind="stable")
-    database = pyopal.Database([masked[reference] for reference in order])
-    aligner = pyopal.Aligner(_BLOSUM, gap_open=12, gap_extend=1)
-    restore = np.argsort(order)
+class Searcher:
+    def __init__(self, references: Sequence[str]) -> None:
+        masked = [mask_repeats(letters) for letters in references]
+        # Sequences are aligned side by side, which wastes least when the longest go first.
+        order = np.argsort([-len(letters) for letters in masked], kind="stable")
+        self._database = pyopal.Database([masked[reference] for reference in order])
+        self._aligner = pyopal.Aligner(_BLOSUM, gap_open=12, gap_extend=1)
+        self._restore = np.argsort(order)
 
-    def row(query: str) -> sparse.csr_array:
-        results = aligner.align(mask_repeats(query), database, mode="score", overflow="simple", algorithm="sw")
-        scores = bits(np.array([result.score for result in results]))[restore].astype(np.float32)
+    def search(self, queries: Sequence[str], cpus: int = 1) -> sparse.csr_array:
+        """Bit scores of at least MIN_BITS, queries by references."""
+        with ThreadPoolExecutor(cpus) as pool:
+            rows = [sparse.csr_array((0, len(self._restore)), dtype=np.float32), *pool.map(self._row, queries)]
+        return sparse.vstack(rows, format="csr")
+
+    def _row(self, query: str) -> sparse.csr_array:
+        results = self._aligner.align(
+            mask_repeats(query), self._database, mode="score", overflow="simple", algorithm="sw"
+        )
+        scores = bits(np.array([result.score for result in results]))[self._restore].astype(np.float32)
         return sparse.csr_array(np.where(scores >= MIN_BITS, scores, 0)[None])
-
-    with ThreadPoolExecutor(cpus) as pool:
-        return sparse.vstack(list(pool.map(row, queries)), format="csr")

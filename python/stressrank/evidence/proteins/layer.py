@@ -22,12 +22,18 @@ class Homology:
 
     bits: sparse.csr_array
     references: np.ndarray
+    # What each reference scores against itself.
+    own_bits: np.ndarray
 
     @classmethod
-    def from_shards(cls, paths: Sequence[Path], references: Sequence[int], genes: int) -> "Homology":
+    def of(cls, bits: sparse.csr_array, references: dict[int, str]) -> "Homology":
+        return cls(bits, np.array(list(references)), self_bits(list(references.values())))
+
+    @classmethod
+    def from_shards(cls, paths: Sequence[Path], references: dict[int, str], genes: int) -> "Homology":
         hits = pd.concat(map(pd.read_parquet, paths))
         matrix = sparse.csr_array((hits["bits"], (hits["gene"], hits["reference"])), shape=(genes, len(references)))
-        return cls(matrix, np.array(references))
+        return cls.of(matrix, references)
 
     def families(self) -> pd.DataFrame:
         """Rows of gene and family. Only references link families, so one chimeric protein cannot."""
@@ -51,15 +57,19 @@ def proteins_layer(sequences: dict[int, str], genes: int, homology: Homology | N
         own = np.ones(genes)
         own[list(sequences)] = np.maximum(self_bits(letters) - MIN_BITS, 1)
         hits = homology.bits.tocoo()
-        shares = (hits.data - MIN_BITS) / np.sqrt(own[hits.row] * own[homology.references[hits.col]])
-        matrix = sparse.csr_array((np.clip(shares, 0, 1), (hits.row, homology.references[hits.col])), (genes, genes))
-        links = Links(matrix.astype(np.float32), [])
-    return Layer("proteins", table.reindex(range(genes)), links, vectors=_laid_out(described, list(sequences), genes))
+        shares = (hits.data - MIN_BITS) / np.sqrt(own[hits.row] * np.maximum(homology.own_bits - MIN_BITS, 1)[hits.col])
+        shape = (genes, homology.references.max() + 1)
+        links = Links(sparse.csr_array((shares.clip(0, 1), (hits.row, homology.references[hits.col])), shape, "f4"), [])
+    vectors, aside = _laid_out(described, list(sequences), genes), pd.DataFrame({"sequence": sequences}, range(genes))
+    return Layer("proteins", table.reindex(range(genes)), links, vectors=vectors, aside=aside.fillna(""))
 
 
-def embeddings_layer(paths: Sequence[Path], genes: int) -> Layer:
+def read_embeddings(paths: Sequence[Path]) -> tuple[np.ndarray, np.ndarray]:
     shards = [np.load(path) for path in paths]
-    rows, vectors = (np.concatenate([shard[name] for shard in shards]) for name in ("genes", "vectors"))
+    return np.concatenate([shard["genes"] for shard in shards]), np.vstack([shard["vectors"] for shard in shards])
+
+
+def embeddings_layer(rows: np.ndarray, vectors: np.ndarray, genes: int) -> Layer:
     return Layer("embeddings", pd.DataFrame(index=range(genes)), vectors=_laid_out(vectors, rows, genes))
 
 

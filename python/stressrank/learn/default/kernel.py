@@ -1,52 +1,85 @@
 """Kernel ridge regression on every kind of likeness between genes at once."""
 
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
-from stressrank.learn.default.views import Views
-from stressrank.learn.evidence import Evidence
+from stressrank.learn.default.views import Lens
+from stressrank.learn.default.votes import HOMOLOGUES, TERMS
+from stressrank.learn.evidence import Genes
 
 _RIDGE = 3.0
 _WEIGHTS = {"table": 1.0, "proteins": 0.3, "embeddings": 1.0, "homology": 2.0}
-_ROWS = 512
+_ROWS = 256
 
 
-class KernelRidge:
-    """Homology is known only towards labelled genes, so it is used only where all training genes are such."""
+@dataclass(frozen=True)
+class Anchors:
+    """The training genes. Homology is known only towards labelled genes, so it is used only if all are such."""
 
-    def __init__(self, use_homology: bool) -> None:
-        self.use_homology = use_homology
+    positions: np.ndarray
+    points: dict[str, np.ndarray]
+    weighted_terms: sparse.csr_array
+    use_homology: bool
 
-    def fit(self, evidence: Evidence, rows: np.ndarray, positive: np.ndarray) -> Self:
-        self.rows_, self.mean_ = rows, positive.mean()
-        kernel = self._kernel(evidence, rows)
-        inverse = linalg.inv((kernel + kernel.T) / 2 + _RIDGE * np.eye(len(rows), dtype=np.float32))
-        self.weights_ = inverse @ (positive - self.mean_).astype(np.float32)
-        # What each training gene would score had it been left out, in closed form.
-        self.left_out_ = positive - self.weights_ / np.diag(inverse)
-        return self
-
-    def predict(self, evidence: Evidence, rows: np.ndarray) -> np.ndarray:
-        blocks = np.split(rows, range(_ROWS, len(rows), _ROWS))
-        return self.mean_ + np.concatenate([self._kernel(evidence, block) @ self.weights_ for block in blocks])
-
-    def _kernel(self, evidence: Evidence, rows: np.ndarray) -> np.ndarray:
-        views = evidence.view(Views.of)
-        near = {
-            name: np.exp(-_squared_distances(points[rows], points[self.rows_])) for name, points in views.points.items()
+    def likeness(self, genes: Genes, lens: Lens) -> dict[str | tuple[str, str], np.ndarray]:
+        """The parts of the kernel, each genes by anchors."""
+        views = lens.look(genes.evidence)
+        parts: dict[str | tuple[str, str], np.ndarray] = {
+            name: _WEIGHTS[name] * np.exp(-squared_distances(views.points[name][genes.rows], points))
+            for name, points in self.points.items()
         }
         # A table of few columns says less than a wide one.
-        near["table"] *= min(views.table.shape[1] / 10, 1)
-        kernel = np.sum([_WEIGHTS[name] * likeness for name, likeness in near.items()], axis=0)
-        if views.weighted_terms.nnz:
-            shared = (views.weighted_terms[rows] @ views.weighted_terms[self.rows_].T).toarray()
-            kernel += shared * (1 + 2 * near["table"])
-        if self.use_homology and (homology := evidence.links("proteins")) is not None:
-            kernel += _WEIGHTS["homology"] * homology[rows][:, self.rows_].power(0.7).toarray()
-        return kernel
+        parts["table"] *= min(views.table.shape[1] / 10, 1)
+        if self.weighted_terms.nnz:
+            shared = (views.weighted_terms[genes.rows] @ self.weighted_terms.T).toarray()
+            parts[TERMS] = shared * (1 + 2 * parts["table"])
+        if self.use_homology and (homology := genes.evidence.links("proteins")) is not None:
+            similar = homology[genes.rows]
+            similar.resize(len(genes), max(similar.shape[1], self.positions.max() + 1))
+            parts[HOMOLOGUES] = _WEIGHTS["homology"] * similar[:, self.positions].power(0.7).toarray()
+        return parts
 
 
-def _squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return (a**2).sum(axis=1)[:, None] + (b**2).sum(axis=1) - 2 * a @ b.T
+@dataclass(frozen=True)
+class KernelRidge:
+    anchors: Anchors
+    weights: np.ndarray
+    mean: float
+
+    @classmethod
+    def fit(cls, genes: Genes, positive: np.ndarray, lens: Lens, homology: bool) -> tuple["KernelRidge", np.ndarray]:
+        """Also gives what each training gene would score had it been left out, in closed form."""
+        views, mean = lens.look(genes.evidence), float(positive.mean())
+        points = {name: points[genes.rows] for name, points in views.points.items()}
+        anchors = Anchors(genes.rows, points, views.weighted_terms[genes.rows], homology)
+        kernel = np.vstack([sum(anchors.likeness(block, lens).values()) for block in genes.blocks(_ROWS)])
+        inverse = linalg.inv((kernel + kernel.T) / 2 + _RIDGE * np.eye(len(genes), dtype=np.float32))
+        weights = inverse @ (positive - mean).astype(np.float32)
+        return cls(anchors, weights, mean), positive - weights / np.diag(inverse)
+
+    def predict(self, genes: Genes, lens: Lens) -> np.ndarray:
+        blocks = (self.anchors.likeness(block, lens).values() for block in genes.blocks(_ROWS))
+        return self.mean + np.concatenate([sum(part @ self.weights for part in parts) for parts in blocks])
+
+    def explain(self, genes: Genes, lens: Lens) -> tuple[np.ndarray, list[tuple[str, str]]]:
+        """Genes by features, adding up to the prediction less the mean, and each feature's layer and name."""
+        rows, features = [], []
+        for block in genes.blocks(_ROWS):
+            parts = self.anchors.likeness(block, lens)
+            by_column = self._shared_out(parts.pop("table"), lens.look(genes.evidence).points["table"][block.rows])
+            rows.append(np.column_stack([by_column, *(part @ self.weights for part in parts.values())]))
+            features = [(name, name) if isinstance(name, str) else name for name in parts]
+        return np.vstack(rows), lens.features + features
+
+    def _shared_out(self, likeness: np.ndarray, points: np.ndarray) -> np.ndarray:
+        """Each column gets its value times the slope, and of what is left over, a share by that product's size."""
+        total = (likeness @ self.weights)[:, None]
+        linear = 2 * points * (likeness @ (self.weights[:, None] * self.anchors.points["table"]) - total * points)
+        size = np.abs(linear) + 1e-12
+        return linear + (total - linear.sum(axis=1, keepdims=True)) * size / size.sum(axis=1, keepdims=True)
+
+
+def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", a, a)[:, None] + np.einsum("ij,ij->i", b, b) - 2 * a @ b.T

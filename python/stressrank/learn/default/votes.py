@@ -3,71 +3,90 @@
 Only the training genes vote, and never for themselves.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from stressrank.io.labels import POSITIVE, UNLABELLED
-from stressrank.learn.evidence import Evidence
+from stressrank.learn.evidence import NEW, Genes
 
-HOMOLOGY_VOTE = "vote of homologues"
+TERMS, PARTNERS, HOMOLOGUES = ("terms", "shared terms"), ("interactions", "partners"), ("proteins", "homologues")
+THIS_STRESS, ANY_STRESS, VOTING = range(3)
 _PRIOR_GENES = 2
 _PRIOR_SIMILARITY = 0.01
 
 
-def count_votes(evidence: Evidence, voters: np.ndarray, classes: np.ndarray, rows: np.ndarray) -> pd.DataFrame:
-    """One row for each of `rows`, from the voters and their classes."""
-    voting = _marked(evidence, voters)
-    positive, labelled = (
-        _marked(evidence, voters[classes == POSITIVE]),
-        _marked(evidence, voters[classes != UNLABELLED]),
-    )
-    targets = {"this stress": positive, "any stress": labelled}
-    votes: dict[str, np.ndarray] = {}
-    for name, marked in targets.items():
-        rate = marked.sum() / voting.sum()
-        if evidence.terms.matrix.nnz:
-            by_term = _term_votes(evidence.terms.matrix, rows, marked, voting, rate)
-            votes |= {f"{summary} of terms for {name}": values for summary, values in by_term.items()}
-        if (network := evidence.links("interactions")) is not None:
-            partners = network[rows]
-            votes[f"partners for {name}"] = (partners @ marked + _PRIOR_GENES * rate) / (
-                partners @ voting + _PRIOR_GENES
-            )
-    if (homology := evidence.links("proteins")) is not None:
-        votes |= _homology_votes(homology, rows, positive, labelled)
-    return pd.DataFrame(votes, range(len(rows)), dtype=np.float32)
+@dataclass(frozen=True)
+class Votes:
+    # Rows by THIS_STRESS, ANY_STRESS and VOTING: whether each gene is so, and how many of each term's genes are.
+    marks: np.ndarray
+    by_term: np.ndarray
+
+    @classmethod
+    def of(cls, voters: Genes, classes: np.ndarray) -> "Votes":
+        marks = np.zeros((len(voters.evidence), 3), np.float32)
+        marks[voters.rows] = np.column_stack([classes == POSITIVE, classes != UNLABELLED, np.ones(len(classes))])
+        return cls(marks, voters.evidence.terms.matrix.T @ marks)
+
+    @cached_property
+    def rates(self) -> np.ndarray:
+        return (totals := self.marks.sum(axis=0))[:VOTING] / totals[VOTING]
+
+    @cached_property
+    def without_homologues(self) -> float:
+        return float(self._of_homologues(sparse.coo_array((1, 1)))[0, 0])
+
+    def count(self, genes: Genes, terms: sparse.csr_array) -> dict[tuple[str, str], np.ndarray]:
+        """Columns by kind of relative. The homologues' first column is their vote, as log odds."""
+        votes = {}
+        if len(self.by_term):
+            votes[TERMS] = self._of_terms(genes, terms[genes.rows])
+        if (partners := self.partners(genes)) is not None:
+            votes[PARTNERS] = self._shares(partners)
+        if (similar := homologues(genes, len(self.marks))) is not None:
+            votes[HOMOLOGUES] = self._of_homologues(similar)
+        return votes
+
+    def partners(self, genes: Genes) -> np.ndarray | None:
+        network = genes.evidence.links("interactions")
+        return None if network is None else network[genes.rows] @ self._marks_at(genes.evidence.positions)
+
+    def term_odds(self, genes: Genes, own_terms: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+        """For each gene's each term in turn: the tallies of its other genes, and their log odds."""
+        own = self._marks_at(genes.evidence.positions[genes.rows])
+        tallies = np.maximum(self.by_term[own_terms.indices] - np.repeat(own, np.diff(own_terms.indptr), axis=0), 0)
+        return tallies, np.log(self._shares(tallies) / self.rates)
+
+    def _shares(self, tallies: np.ndarray) -> np.ndarray:
+        return (tallies[:, :VOTING] + _PRIOR_GENES * self.rates) / (tallies[:, [VOTING]] + _PRIOR_GENES)
+
+    def _marks_at(self, positions: np.ndarray) -> np.ndarray:
+        return self.marks[positions] * (positions != NEW)[:, None]
+
+    def _of_terms(self, genes: Genes, own_terms: sparse.csr_array) -> np.ndarray:
+        sizes, (_, odds) = np.diff(own_terms.indptr), self.term_odds(genes, own_terms)
+        summaries = np.zeros((3, len(genes), VOTING))
+        for summary, reduce in zip(summaries, (np.maximum, np.minimum, np.add), strict=True):
+            summary[sizes > 0] = reduce.reduceat(odds, own_terms.indptr[:-1][sizes > 0])
+        return np.hstack([*summaries, summaries[-1] / np.maximum(sizes, 1)[:, None]])
+
+    def _of_homologues(self, similar: sparse.coo_array) -> np.ndarray:
+        marks, rate = self.marks[similar.col], 0.999 * self.rates[THIS_STRESS] / self.rates[ANY_STRESS]
+        positive, labelled = marks[:, THIS_STRESS], marks[:, ANY_STRESS]
+        weights = [np.bincount(similar.row, similar.data**1.5 * m, similar.shape[0]) for m in (positive, labelled)]
+        share = (weights[0] + _PRIOR_SIMILARITY * rate) / (weights[1] + _PRIOR_SIMILARITY)
+        closest = np.zeros((2, similar.shape[0]), np.float32)
+        for row, marked in zip(closest, (positive, labelled - positive), strict=True):
+            np.maximum.at(row, similar.row, similar.data * marked)
+        return np.column_stack([np.log(share / (1 - share + 1e-6)), *closest])
 
 
-def _marked(evidence: Evidence, rows: np.ndarray) -> np.ndarray:
-    return np.bincount(rows, minlength=len(evidence)).astype(np.float32)
-
-
-def _term_votes(
-    terms: sparse.csr_array, rows: np.ndarray, marked: np.ndarray, voting: np.ndarray, rate: float
-) -> dict[str, np.ndarray]:
-    own = terms[rows]
-    sizes = np.diff(own.indptr)
-    gene = np.repeat(rows, sizes)
-    hits, mates = ((terms.T @ counted)[own.indices] - counted[gene] for counted in (marked, voting))
-    odds = np.log((hits + _PRIOR_GENES * rate) / (mates + _PRIOR_GENES) / rate)
-    summaries = {}
-    for name, reduce in {"best": np.maximum, "worst": np.minimum, "sum": np.add}.items():
-        summaries[name] = np.zeros(len(rows))
-        summaries[name][sizes > 0] = reduce.reduceat(odds, own.indptr[:-1][sizes > 0])
-    return summaries | {"mean": summaries["sum"] / np.maximum(sizes, 1)}
-
-
-def _homology_votes(
-    homology: sparse.csr_array, rows: np.ndarray, positive: np.ndarray, labelled: np.ndarray
-) -> dict[str, np.ndarray]:
-    similar = homology[rows].tocoo()
-    similar.data[similar.col == rows[similar.row]] = 0
-    weights = similar.power(1.5)
-    rate = positive.sum() / (labelled.sum() + 1)
-    share = (weights @ positive + _PRIOR_SIMILARITY * rate) / (weights @ labelled + _PRIOR_SIMILARITY)
-    return {
-        HOMOLOGY_VOTE: np.log(share / (1 - share + 1e-6)),
-        "closest known gene": (similar * positive).max(axis=1).toarray(),
-        "closest gene of another stress": (similar * (labelled - positive)).max(axis=1).toarray(),
-    }
+def homologues(genes: Genes, training_genes: int) -> sparse.coo_array | None:
+    """Each gene's likeness to the labelled genes other than itself, if there are proteins."""
+    if (homology := genes.evidence.links("proteins")) is None:
+        return None
+    similar = homology[genes.rows].tocoo()
+    other = similar.col != genes.evidence.positions[genes.rows][similar.row]
+    return sparse.coo_array((similar.data * other, similar.coords), (len(genes), training_genes))

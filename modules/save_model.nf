@@ -1,0 +1,23 @@
+include { option } from '../workflows/support'
+
+process SAVE_MODEL {
+    label 'process_single'
+
+    input:
+    path 'code.zip'
+    path 'labels.json'
+    path layers, stageAs: 'layers/*'
+    path 'scorers/*'
+    tuple path(references), path(id_map, stageAs: 'input/*')
+    path esm, stageAs: 'esm'
+    val settings
+
+    output:
+    path 'model', emit: model
+
+    script:
+    """
+    stressrank-task ${task.cpus} code.zip save-model --labels labels.json ${option('layer', layers)} --scorers scorers \\
+        ${option('references', references)} ${option('id_map', id_map)} ${option('esm', esm)} ${settings} --outdir model
+    """
+}

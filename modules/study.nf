@@ -1,0 +1,24 @@
+include { option } from '../workflows/support'
+
+process STUDY {
+    tag "${stress.id}, ${job.id}"
+    label 'process_medium'
+
+    input:
+    path 'code.zip'
+    tuple val(stress), val(job)
+    path 'labels.json'
+    path layers, stageAs: '_layers/*'
+    path clusters, stageAs: '_clusters/*'
+    path 'study.json'
+    val seed
+
+    output:
+    tuple val(stress), path("${job.id}"), emit: tables
+
+    script:
+    """
+    stressrank-task ${task.cpus} code.zip study ${option('stress', stress.name)} ${option('job', job.name)} --labels labels.json \\
+        ${option('layer', layers)} ${option('clusters', clusters)} --protocol study.json --seed ${seed} --outdir ${job.id}
+    """
+}

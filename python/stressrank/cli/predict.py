@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+import pandas as pd
+
+from stressrank.cli import options
+from stressrank.io.proteins import read_proteins
+from stressrank.io.tables import table_text
+from stressrank.saved.model import SavedModel, quality
+from stressrank.saved.proteins import ProteinScorer, side_by_side
+
+_PROTEINS_PER_PART = 2000
+
+
+@click.command()
+@options.model
+@click.option("--proteins", type=options.FILE, required=True, help="Protein FASTA.")
+@click.option("--reasons", is_flag=True, help="Add each score's reasons and the nearest known gene.")
+@options.cpus
+def command(model: Path, proteins: Path, reasons: bool, cpus: int) -> None:
+    """Score proteins with a saved model, and print TSV. Notes go to standard error."""
+    saved, read = SavedModel(model), read_proteins(proteins)
+    scorer = ProteinScorer(saved, cpus)
+    for note in ["This model was made from simulated data."] * saved.manifest.simulated + read.notes + scorer.notes:
+        click.echo(note, err=True)
+    for stress, own in scorer.scorers.items():
+        said = "{}: yes from {threshold:.3f}; precision {precision:.2f} and recall {recall:.2f} on held-out genes."
+        click.echo(said.format(stress, **quality(own)), err=True)
+    parts = []
+    for tables in scorer.in_parts(read.sequences, _PROTEINS_PER_PART):
+        parts.append(side_by_side(tables, reasons))
+        if len(read.sequences) > _PROTEINS_PER_PART:
+            click.echo(f"Scored {sum(map(len, parts)):,} of {len(read.sequences):,} proteins.", err=True)
+    click.echo(table_text(pd.concat(parts)), nl=False)

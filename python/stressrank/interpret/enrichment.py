@@ -1,0 +1,69 @@
+"""GO processes that are over-represented at the top of a ranking."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.stats import false_discovery_control, hypergeom
+
+from stressrank.io.ontology import Ontology
+
+TOP_SHARE = 0.05
+MAX_FDR = 0.05
+POOLED, NEW_CANDIDATES = "all top genes", "new candidates"
+
+
+@dataclass(frozen=True)
+class Processes:
+    """Genes by the processes that some gene has, directly or through `is_a` and `part_of`."""
+
+    member: sparse.csr_array
+    terms: pd.DataFrame
+    notes: list[str]
+
+    @classmethod
+    def of(cls, annotations: pd.DataFrame, genes: int, ontology: Ontology) -> "Processes":
+        ids, current = pd.Index(list(ontology.names)), annotations["term"].map(ontology.current)
+        places = ids.get_indexer(current)
+        edges = [(child, parent) for child, parents in ontology.parents.items() for parent in parents]
+        children, parents = (ids.get_indexer([edge[end] for edge in edges]) for end in (0, 1))
+        step = _ones(children, parents, (len(ids),) * 2) + sparse.eye_array(len(ids), dtype=bool)
+        used, own = np.unique(places[places >= 0], return_inverse=True)
+        ancestors = step[used]
+        while (further := ancestors @ step).nnz > ancestors.nnz:
+            ancestors = further
+        member = _ones(annotations["gene"].to_numpy()[places >= 0], own, (genes, len(used))) @ ancestors
+        held = np.unique(member.indices)
+        terms = pd.DataFrame({"term": ids[held], "name": [ontology.names[term] for term in ids[held]]})
+        lost = annotations["term"][current.isna()]
+        note = (
+            f"{len(lost):,} of {len(annotations):,} GO annotations were left out: their terms, such as "
+            f"{''.join(lost[:1])}, are obsolete or not in the ontology file."
+        )
+        return cls(member[:, held], terms, [note] * bool(len(lost)))
+
+    def test(self, chosen: np.ndarray, population: np.ndarray) -> pd.DataFrame:
+        """The hypergeometric test of every process that the population has, most significant first."""
+        hits, sizes = (
+            np.bincount(self.member[genes].indices, minlength=len(self.terms)) for genes in (chosen, population)
+        )
+        table = self.terms.assign(top_genes=hits, all_genes=sizes)[sizes > 0]
+        pairs, which = np.unique(table[["top_genes", "all_genes"]], axis=0, return_inverse=True)
+        p_values = hypergeom.sf(pairs[:, 0] - 1, len(population), pairs[:, 1], len(chosen)).clip(0, 1)[which]
+        fold = table["top_genes"] / max(len(chosen), 1) / (table["all_genes"] / len(population))
+        table = table.assign(fold_enrichment=fold, pvalue=p_values, fdr=false_discovery_control(p_values))
+        return table.sort_values(["pvalue", "fold_enrichment"], ascending=[True, False])
+
+
+def enrich(processes: Processes, ranked: np.ndarray, known: np.ndarray) -> pd.DataFrame:
+    """`ranked` lists the genes best first, and `known` marks them in that order."""
+    top = np.arange(len(ranked)) < np.ceil(TOP_SHARE * len(ranked))
+    sets = {POOLED: np.ones(len(ranked), bool), NEW_CANDIDATES: ~known}
+    tables = {name: processes.test(ranked[top & kept], ranked[kept]) for name, kept in sets.items()}
+    table = pd.concat(tables, names=["genes"]).reset_index("genes")
+    return table[table["fdr"] <= MAX_FDR]
+
+
+def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, ...]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape)

@@ -1,0 +1,1 @@
+"""Classifiers on plain matrices, and what wraps them: tuning and feature selection."""

@@ -1,0 +1,62 @@
+"""What a preset may say."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, HttpUrl, field_validator, model_validator
+
+from stressrank.protocol.section import ONE_OR_MORE, Section
+
+Parameter = Literal[
+    "labels",
+    "families",
+    "id_map",
+    "fasta",
+    "gff",
+    "features",
+    "ppi",
+    "ppi_aliases",
+    "terms",
+    "proteins",
+    "go_annotations",
+    "go_obo",
+]
+_Names = Annotated[list[str], ONE_OR_MORE]
+
+
+class Extract(Section):
+    """Rows of gene and value from a wide table: each match of `pattern`, or each stress whose `words` appear."""
+
+    gene: str
+    columns: _Names
+    pattern: re.Pattern[str] | None = None
+    words: dict[str, _Names] = Field(default={})
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if bool(self.pattern) == bool(self.words):
+            raise ValueError("give either `pattern` or `words`.")
+        return self
+
+
+class Source(Section):
+    url: HttpUrl
+    sha256: str | None = Field(default=None, pattern="^[0-9a-fA-F]{64}$")
+    # An archive's FASTA files by stress. They give the labels or the proteins.
+    members: dict[str, str] = Field(default={})
+    extract: Extract | None = None
+
+
+class Preset(Section):
+    files: dict[Parameter, Annotated[list[Source], ONE_OR_MORE, Field(min_length=1)]]
+    drop_features: str = ""
+
+    @field_validator("files")
+    @classmethod
+    def _joinable(cls, files: dict[str, list[Source]]) -> dict[str, list[Source]]:
+        for name, sources in files.items():
+            if len(sources) > 1 and name not in ("features", "terms", "proteins"):
+                raise ValueError(f"{name} takes one source.")
+            if name not in ("labels", "proteins") and any(source.members for source in sources):
+                raise ValueError(f"only labels and proteins can come from an archive's members, not {name}.")
+        return files

@@ -1,0 +1,45 @@
+"""A protocol: the YAML file that picks among the pipeline's methods. docs/protocols.md lists the keys."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from stressrank.protocol.learning import Learning, Study
+from stressrank.protocol.section import Section, read_yaml
+
+
+class Reads(Section):
+    trimmer: Literal["fastp", "trimmomatic"] = "fastp"
+    fastqc: bool = False
+    sort_alignments: bool = False
+
+
+class Expression(Section):
+    test_corrected_counts: bool = False
+    extended_features: bool = True
+    keep_uncorrected_genes: bool = False
+    min_network_samples: int = Field(default=15, ge=6)
+
+
+class Interactions(Section):
+    text_mining: bool = False
+
+
+class KnownGenes(Section):
+    single_stress: bool = False
+    # CD-HIT goes no lower.
+    max_identity: float | None = Field(default=None, ge=0.4, le=1)
+
+
+class Protocol(Section):
+    reads: Reads = Reads()
+    expression: Expression = Expression()
+    interactions: Interactions = Interactions()
+    labels: KnownGenes = KnownGenes()
+    learning: Learning = Learning()
+    study: Study = Study()
+
+
+def read_protocol(path: Path | None) -> Protocol:
+    return Protocol() if path is None else read_yaml(path, Protocol)

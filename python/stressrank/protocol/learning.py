@@ -1,0 +1,127 @@
+"""How genes are ranked, and which studies of the models are run beside that."""
+
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import AfterValidator, Field, model_validator
+
+from stressrank.protocol.grids import Grids
+from stressrank.protocol.section import ONE_OR_MORE, Section
+
+DEFAULT = "default"
+NETWORKS = ("cnn", "mlp")
+Model = Literal[
+    "default",
+    "forest",
+    "xgboost",
+    "cnn",
+    "mlp",
+    "logistic",
+    "svm",
+    "neighbours",
+    "naive_bayes",
+    "bagging",
+    "adaboost",
+    "gradient_boosting",
+]
+LayerName = Literal["genomic", "interactions", "expression", "coexpression", "terms", "proteins", "embeddings"]
+Descriptor = Literal["AAC", "DPC", "TPC", "CKSAAP", "DDE", "CTD"]
+Balancing = Literal[
+    "none",
+    "dataset_1",
+    "dataset_2",
+    "dataset_3",
+    "dataset_4",
+    "dataset_5",
+    "dataset_6",
+    "class_weights",
+    "undersampling",
+]
+LAYER_NAMES, DESCRIPTOR_NAMES = get_args(LayerName), get_args(Descriptor)
+_DISTINCT = AfterValidator(lambda listed: list(dict.fromkeys(listed)))
+_Models = Annotated[list[Model], ONE_OR_MORE, _DISTINCT]
+
+
+class Learning(Section):
+    model: _Models = Field(default=["default"], min_length=1)
+    features: Annotated[list[Literal[LayerName, Descriptor]], ONE_OR_MORE, Field(min_length=1)] = list(LAYER_NAMES)
+    balancing: Balancing = "none"
+    select_features: bool = False
+    tune: bool = False
+    tune_by: Annotated[list[Literal["accuracy", "f1", "auroc"]], ONE_OR_MORE, Field(min_length=1)] = ["auroc"]
+    grids: Grids = Grids()
+    background: Literal["genome", "labelled"] | None = None
+    leave_out_leaks: bool = True
+    folds: int = Field(default=5, ge=2, le=10)
+    inner_folds: int = Field(default=3, ge=2, le=10)
+    repeats: int = Field(default=3, ge=1, le=100)
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if len(self.model) > 1 and not self.tune:
+            raise ValueError("several models need `tune: true`, which picks among them.")
+        if DEFAULT in self.model and (self.tune or self.select_features):
+            raise ValueError("the default model has nothing to tune or select. Name another model.")
+        return self
+
+    @property
+    def name(self) -> str:
+        return "tuned " * self.tune + " or ".join(self.model)
+
+    @property
+    def is_default(self) -> bool:
+        return self.model == [DEFAULT] and self.balancing == "none" and set(self.features) == set(LAYER_NAMES)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Comparison(Section):
+    models: _Models = []
+    balancing: Annotated[list[Balancing], ONE_OR_MORE, _DISTINCT, Field(min_length=1)] = ["none"]
+
+
+class Ablation(Section):
+    models: _Models = []
+    also_without: list[list[LayerName]] = []
+
+
+class Screening(Section):
+    models: _Models = []
+    descriptors: Annotated[list[Descriptor], ONE_OR_MORE, _DISTINCT, Field(min_length=1)] = list(DESCRIPTOR_NAMES)
+
+
+class Selection(Section):
+    models: _Models = []
+    feature_sets: list[Annotated[list[Descriptor], ONE_OR_MORE, Field(min_length=1)]] = Field(
+        default=[["CKSAAP"]], min_length=1
+    )
+    candidates: int = Field(default=15, ge=0)
+
+
+class Study(Section):
+    seeds: int = Field(default=20, ge=1, le=100)
+    control_seeds: int = Field(default=3, ge=1, le=100)
+    test_share: float = Field(default=0.3, ge=0.1, le=0.5)
+    comparison: Comparison = Comparison()
+    stability: _Models = []
+    tuning: _Models = []
+    importance: _Models = []
+    ablation: Ablation = Ablation()
+    small_holdout: _Models = []
+    sensitivity: _Models = []
+    loss_curves: Annotated[list[Literal["cnn", "mlp"]], ONE_OR_MORE, _DISTINCT] = []
+    screening: Screening = Screening()
+    selection: Selection = Selection()
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        for part in ("tuning", "importance"):
+            if DEFAULT in getattr(self, part):
+                raise ValueError(f"{part} is for models other than the default, which has no settings.")
+        return self
+
+    def models(self, part: str) -> list[str]:
+        """With the default model beside them, where the part compares models."""
+        named = getattr(getattr(self, part), "models", getattr(self, part))
+        compares = named and part not in ("tuning", "importance", "loss_curves")
+        return list(dict.fromkeys([*named, DEFAULT] if compares else named))

@@ -1,0 +1,62 @@
+"""What drives a ranking, and the processes at its top."""
+
+import textwrap
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from stressrank.interpret.enrichment import MAX_FDR, NEW_CANDIDATES, POOLED, TOP_SHARE
+from stressrank.learn.scorer import CONTRIBUTION
+from stressrank.report.results import StressResults
+from stressrank.report.style import BLUE, GREY, Picture
+
+_TOP = 100
+_PROCESSES_SHOWN = 12
+
+
+def layer_importance(stress: StressResults) -> list[Picture]:
+    parts = (
+        stress.tables["ranking"]
+        .filter(regex=f"^{CONTRIBUTION}")
+        .rename(columns=lambda name: name.removeprefix(CONTRIBUTION))
+    )
+    if parts.shape[1] < 2:
+        return []
+    top = min(_TOP, len(parts) // 10 + 1)
+    sizes = pd.DataFrame(
+        {"Spread over all genes": parts.std(), f"Lift of the top {top}": parts.head(top).mean() - parts.mean()}
+    )
+    sizes = sizes.sort_values(sizes.columns[0])
+    figure = Figure((7, 0.9 + 0.3 * len(sizes)))
+    for axes, (title, values) in zip(figure.subplots(1, 2, sharey=True), sizes.items(), strict=True):
+        axes.bar_label(axes.barh(values.index, values, 0.65, color=BLUE), fmt="%.2f", padding=3)
+        axes.set(title=title, xlabel="Log odds", xmargin=0.15)
+    caption = "What each layer adds to the default model's scores. Layers that say the same thing share the credit."
+    return [Picture(f"layers_{stress.folder}", caption, figure)]
+
+
+def enrichment_plots(stress: StressResults) -> list[Picture]:
+    table = stress.tables.get("enrichment")
+    if table is None or table.empty:
+        return []
+    shown = {
+        name: table[table["genes"] == name].head(_PROCESSES_SHOWN).sort_values("fold_enrichment")
+        for name in (NEW_CANDIDATES, POOLED)
+    }
+    figure = Figure((10, 1.2 + 0.3 * max(map(len, shown.values()))))
+    limits = {"vmin": -np.log10(MAX_FDR), "vmax": max(-np.log10(table["fdr"].min() + 1e-300), 2)}
+    for axes, (name, rows) in zip(figure.subplots(1, 2), shown.items(), strict=True):
+        places = np.arange(len(rows))
+        axes.hlines(places, 0, rows["fold_enrichment"], GREY, linewidth=1)
+        dots = axes.scatter(rows["fold_enrichment"], places, 50, -np.log10(rows["fdr"] + 1e-300), zorder=2, **limits)
+        labels = [f"{textwrap.shorten(row.name, 40, placeholder='…')} ({row.top_genes})" for row in rows.itertuples()]
+        axes.set_yticks(places, labels)
+        axes.set(title=name.capitalize() + ": none" * rows.empty, xlabel="Fold enrichment", xlim=(0, None))
+    figure.colorbar(dots, label="-log10 FDR")
+    caption = (
+        f"The most significant GO processes of the top {TOP_SHARE:.0%}, with their numbers of genes. Known genes "
+        "confirm themselves, so judge by the new candidates. If GO terms were also evidence, the model has learnt to "
+        "favour some of them."
+    )
+    return [Picture(f"enrichment_{stress.folder}", caption, figure)]

@@ -1,0 +1,1 @@
+"""Saved models, and scoring with them. docs/models.md describes the format."""

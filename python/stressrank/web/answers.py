@@ -1,0 +1,159 @@
+"""Answering queries: IDs from the stored rankings, and proteins from the scorers, large sets in the background."""
+
+import logging
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any
+
+import pandas as pd
+
+from stressrank.errors import InputError, examples
+from stressrank.saved.model import SavedModel, quality, with_calls
+from stressrank.saved.proteins import ProteinScorer
+from stressrank.web.queries import Query
+
+MAX_WAITING_JOBS = 8
+_AT_ONCE = {"proteins": 5, "residues": 10_000}
+_PROTEINS_PER_STEP = 100
+_MAX_KEPT = {"answers": 1000, "genes": 100_000}
+
+
+class Busy(InputError):
+    pass
+
+
+class Unknown(InputError):
+    pass
+
+
+@dataclass
+class Answer:
+    """`tables` has the same genes for each stress. It is empty until the answer is ready."""
+
+    total: int
+    quality: dict[str, dict[str, Any]]
+    notes: list[str]
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    unknown: list[str] = field(default_factory=list)
+    done: int = 0
+    error: str = ""
+
+    @property
+    def status(self) -> str:
+        return "failed" if self.error else "done" if self.tables else "running" if self.done else "waiting"
+
+    def genes(self, rows: slice = slice(None)) -> list[dict[str, Any]]:
+        genes: dict[int, dict[str, Any]] = {}
+        for stress, table in self.tables.items():
+            headings = table.columns[1:].tolist()
+            for row, (name, *values) in enumerate(table.iloc[rows].to_numpy(object, na_value=None).tolist()):
+                genes.setdefault(row, {"gene_id": name, "stresses": {}})["stresses"][stress] = dict(
+                    zip(headings, values, strict=True)
+                )
+        return list(genes.values())
+
+
+class Service:
+    def __init__(self, model: SavedModel, cpus: int) -> None:
+        self.model = model
+        self.quality = {stress: quality(model.scorer(stress)) for stress in model.stresses}
+        self._rankings = {
+            stress: _plain(with_calls(model.ranking(stress), model.scorer(stress))) for stress in model.stresses
+        }
+        self.proteins, self.why_no_proteins = None, ""
+        try:
+            self.proteins = ProteinScorer(model, cpus)
+            self.proteins.score(self.example_proteins())
+        except InputError as error:
+            self.why_no_proteins = str(error)
+        model.index.find("")
+        self._kept: dict[str, Answer] = {}
+        self._lock, self._worker = Lock(), ThreadPoolExecutor(1)
+
+    def example_ids(self) -> list[str]:
+        tops = (
+            table.sort_values("rank")["gene_id"].head(max(6 // len(self._rankings), 2))
+            for table in self._rankings.values()
+        )
+        return list(dict.fromkeys(name for top in tops for name in top))
+
+    def example_proteins(self) -> dict[str, str]:
+        known = (
+            next((gene for gene in self.model.labels.known[s] if gene in self.model.references), None)
+            for s in self.model.stresses
+        )
+        return {self.model.labels.gene_ids[gene]: self.model.references[gene] for gene in known if gene is not None}
+
+    def answer(self, query: Query) -> tuple[Answer, str | None]:
+        """With a token where the work goes on in the background."""
+        if query.ids:
+            return self._look_up(query.ids), None
+        if not self.proteins:
+            raise InputError(self.why_no_proteins)
+        scorers = self.proteins.scorers
+        answer = Answer(
+            len(query.proteins), {s: quality(own) for s, own in scorers.items()}, query.notes + self.proteins.notes
+        )
+        if answer.total <= _AT_ONCE["proteins"] and sum(map(len, query.proteins.values())) <= _AT_ONCE["residues"]:
+            answer.tables, answer.done = self.proteins.score(query.proteins), answer.total
+            return answer, None
+        token = self.keep(answer)
+        self._worker.submit(self._work, self.proteins, query.proteins, answer)
+        return answer, token
+
+    def keep(self, answer: Answer) -> str:
+        """The oldest finished answers make room."""
+        with self._lock:
+            finished = [token for token, kept in self._kept.items() if kept.status in ("done", "failed")]
+            if not answer.tables and len(self._kept) - len(finished) >= MAX_WAITING_JOBS:
+                raise Busy(f"{MAX_WAITING_JOBS} large jobs are already waiting. Try again in a few minutes.")
+            self._kept[token := secrets.token_urlsafe(16)] = answer
+            while finished and (
+                len(self._kept) > _MAX_KEPT["answers"] or sum(a.total for a in self._kept.values()) > _MAX_KEPT["genes"]
+            ):
+                del self._kept[finished.pop(0)]
+        return token
+
+    def kept(self, token: str) -> Answer:
+        if (answer := self._kept.get(token)) is None:
+            raise Unknown("These results are no longer kept. Send the genes again.")
+        return answer
+
+    def _look_up(self, ids: list[str]) -> Answer:
+        found = {name: self.model.index.find(name) for name in ids}
+        rows = list(dict.fromkeys(row for own in found.values() for row in own))
+        unknown = [name for name, own in found.items() if not own]
+        if not rows:
+            hint = " To score a gene of your own, paste its protein as FASTA." * bool(self.proteins)
+            like = f"Its IDs look like {self.model.labels.gene_ids[0]}."
+            raise Unknown(f"The model has no gene called {examples(unknown)}. {like}{hint}")
+        spelt = self.model.labels.gene_ids
+        others = [
+            f"{name} as {spelt[row]}"
+            for name, own in found.items()
+            for row in own
+            if not name.lower().startswith(spelt[row].lower())
+        ]
+        notes = [f"Found under other IDs: {examples(others, 10)}."] * bool(others)
+        tables = {stress: table.take(rows) for stress, table in self._rankings.items()}
+        return Answer(len(rows), self.quality, notes, tables, unknown, len(rows))
+
+    def _work(self, scorer: ProteinScorer, proteins: dict[str, str], answer: Answer) -> None:
+        parts = []
+        try:
+            for part in scorer.in_parts(proteins, _PROTEINS_PER_STEP):
+                parts.append(part)
+                answer.done = min(len(parts) * _PROTEINS_PER_STEP, answer.total)
+            answer.tables = {
+                stress: pd.concat([part[stress] for part in parts], ignore_index=True) for stress in parts[0]
+            }
+        except Exception:
+            logging.getLogger(__name__).exception("Scoring failed")
+            answer.error = "Scoring failed. The server's log has the cause."
+
+
+def _plain(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows are taken from Python's strings far more quickly than from Arrow's."""
+    return table.astype(dict.fromkeys(table.select_dtypes("str"), object))
