@@ -1,15 +1,13 @@
 import pytest
-from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from stressrank.cli import main
 from stressrank.simulate.study import write_study
+from support.simulated import command, make_layers, make_model
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-pytest.register_assert_rewrite("support")
 
 
 @pytest.fixture
@@ -27,14 +25,7 @@ def write(tmp_path):
 
 @pytest.fixture(scope="session")
 def cli():
-    """Runs a `stressrank` command. A traceback always fails the test."""
-
-    def invoke(*arguments, status=0):
-        result = CliRunner().invoke(main, [str(word) for word in arguments], catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result.output
-
-    return invoke
+    return lambda *arguments, status=0: command(*arguments, status=status).output
 
 
 @pytest.fixture(scope="session")
@@ -43,3 +34,19 @@ def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     write_study(folder, 1, replicates=4, reads=False)
     return folder
+
+
+@pytest.fixture(scope="session")
+def checked(tmp_path_factory):
+    return tmp_path_factory.mktemp("checked")
+
+
+@pytest.fixture(scope="session")
+def layers(study, checked):
+    return make_layers(study, checked)
+
+
+@pytest.fixture(scope="session")
+def model(checked, layers, tmp_path_factory):
+    """A saved model. The ranking that goes with it is beside it."""
+    return make_model(checked, layers.values(), tmp_path_factory.mktemp("ranked"))

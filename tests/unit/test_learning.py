@@ -6,39 +6,28 @@ import pytest
 from scipy import sparse
 from sklearn import metrics
 
-from stressrank.evidence.genomic import genomic_layer
-from stressrank.evidence.interactions import interactions_layer
-from stressrank.evidence.proteins.homology import search
-from stressrank.evidence.proteins.layer import Homology, proteins_layer
-from stressrank.evidence.terms import terms_layer
-from stressrank.io.ids import GeneIndex
-from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED
-from stressrank.io.layers import Layer, Links
-from stressrank.io.proteins import read_proteins
+from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED, Labels
+from stressrank.io.layers import Layer, Links, load_layers
 from stressrank.learn.background import choose_background
 from stressrank.learn.evaluation import Task, cross_validate
 from stressrank.learn.evidence import Evidence
 from stressrank.learn.folds import random_folds
 from stressrank.learn.metrics import fold_metrics, precision_at_top
-from stressrank.learn.models import MODELS
+from stressrank.learn.models import model_maker
 from stressrank.learn.ranking import rank_genes
-from support.peers import read
+from stressrank.protocol.learning import Learning
+
+DEFAULT = model_maker(Learning())
+SMALL_GRIDS = {
+    "forest": {"n_estimators": [10, 20]},
+    "xgboost": {"n_estimators": [5, 20], "max_depth": 2, "subsample": 0.8},
+}
 
 
 @pytest.fixture(scope="module")
-def task(study):
-    index = GeneIndex(read(study / "counts.tsv").index)
-    sequences = dict(enumerate(read_proteins(study / "proteins.faa").sequences.values()))
-    everyone = list(sequences.values())
-    layers = [
-        proteins_layer(sequences, len(index), Homology(search(everyone, everyone), np.arange(len(index)))),
-        genomic_layer([study / "features.tsv", study / "eqtl.txt"], [], index),
-        interactions_layer(study / "string_links.txt", study / "string_aliases.txt", index),
-        terms_layer([study / "terms.tsv"], index),
-    ]
-    stress = read(study / "labels.tsv")["stress"].reindex(index.genes)
-    classes = np.select([stress == "drought", stress == "other"], [POSITIVE, OTHER_STRESS], UNLABELLED)
-    return Task(Evidence(layers), classes, np.ones(len(index), bool))
+def task(checked, layers):
+    classes = Labels.load(checked / "labels.json").classes("drought")
+    return Task(Evidence(load_layers(layers.values())), classes, np.ones(len(classes), bool))
 
 
 def three_folds(task):
@@ -46,26 +35,42 @@ def three_folds(task):
 
 
 @pytest.mark.parametrize("background", ["genome", "labelled"])
-@pytest.mark.parametrize("model", ["default", "forest", "xgboost"])
-def test_held_out_labels_and_cores_change_no_score(task, model, background):
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        {},
+        {"balancing": "undersampling", "features": ["terms", "expression"]},
+        {"model": "forest", "balancing": "dataset_2"},
+        {"model": ["forest", "xgboost"], "tune": True, "balancing": "class_weights", "grids": SMALL_GRIDS},
+        {"model": "svm", "features": ["AAC", "expression"], "select_features": True, "tune": True},
+        {"model": "cnn", "features": ["genomic", "expression"], "balancing": "class_weights"},
+        {"model": "neighbours", "features": "expression", "balancing": "class_weights"},
+    ],
+    ids=str,
+)
+def test_held_out_labels_and_cores_change_no_score(task, recipe, background):
     folds = three_folds(task)
     held_out = folds[0] == 0
     changed = np.where(held_out, np.random.default_rng(1).integers(3, size=len(held_out)), task.classes)
     results = []
     for classes, cpus in ((task.classes, 1), (changed, 3)):
         compared = choose_background(background, classes, task.evidence.covered, "drought")[1]
-        results.append(cross_validate(MODELS[model], Task(task.evidence, classes, compared), folds, 5, cpus))
+        results.append(
+            cross_validate(model_maker(Learning(**recipe)), Task(task.evidence, classes, compared), folds, 5, cpus)
+        )
     assert np.array_equal(results[0].scores[0, held_out], results[1].scores[0, held_out])
     assert np.array_equal(results[0].calls[0, held_out], results[1].calls[0, held_out])
     assert not np.array_equal(results[0].scores, results[1].scores)
-    assert metrics.roc_auc_score(task.classes == POSITIVE, results[0].scores[0]) > 0.65
+    assert metrics.roc_auc_score(task.classes == POSITIVE, results[0].scores[0]) > (
+        0.5 if "dataset_2" in recipe.values() else 0.65
+    )
 
 
 def test_with_shuffled_labels_known_genes_rank_no_better_than_chance(task):
     areas = []
     for seed in range(6):
         shuffled = replace(task, classes=np.random.default_rng(seed).permutation(task.classes))
-        result = cross_validate(MODELS["default"], shuffled, three_folds(shuffled), seed, 2)
+        result = cross_validate(DEFAULT, shuffled, three_folds(shuffled), seed, 2)
         areas.append(metrics.roc_auc_score(shuffled.classes == POSITIVE, result.scores[0]))
     # The standard error of this mean is about 0.02.
     assert np.mean(areas) == pytest.approx(0.5, abs=0.05)
@@ -73,15 +78,17 @@ def test_with_shuffled_labels_known_genes_rank_no_better_than_chance(task):
 
 def test_a_giant_family_costs_the_family_figures_and_nothing_else(task):
     folds = pd.DataFrame({"random_1": three_folds(task)[0], "family_1": (task.classes == POSITIVE).astype(int)})
-    ranked = rank_genes(task, folds, "xgboost", 1, 2)
+    ranked = rank_genes(task, folds, Learning(), 1, 2)
     assert ranked.metrics["method"].tolist() == [
-        "xgboost",
+        "default",
+        "absolute fold change",
         "degree",
         "amount of annotation",
         "nearest homologue",
         "shuffled labels",
+        "sequence only",
     ]
-    assert "one family holds nearly all" in ranked.notes[0]
+    assert "one family holds nearly all" in ranked.summary["notes"][0]
     assert ranked.ranking["rank"].tolist() == list(range(1, 601))
 
 
@@ -111,24 +118,24 @@ def test_evidence_that_gives_the_label_away_is_left_out_and_named(task, kind):
     marks = np.column_stack([positive & (rng.random(len(positive)) < 0.95), rng.random(len(positive)) < 0.5])
     leak = {
         "term": Layer("terms", noise.columns[[]], Links(sparse.csr_array(marks, dtype=np.float32), ["curated", "b"])),
-        "number": Layer("other", pd.DataFrame({"curated": 5 * positive + noise.columns["noise"]})),
+        "number": Layer("coexpression", pd.DataFrame({"curated": 5 * positive + noise.columns["noise"]})),
         "table of labelled genes only": Layer(
-            "other", pd.DataFrame({"curated": noise.columns["noise"].where(task.classes != UNLABELLED)})
+            "coexpression", pd.DataFrame({"curated": noise.columns["noise"].where(task.classes != UNLABELLED)})
         ),
     }[kind]
     leaky, folds = replace(task, evidence=Evidence([noise, leak])), pd.DataFrame({"random_1": three_folds(task)[0]})
-    ranked = rank_genes(leaky, folds, "default", 1, 2)
-    assert ranked.metrics["auroc"][0] < 0.62 and "left out: curated" in " ".join(ranked.notes)
-    assert rank_genes(replace(leaky, leave_out_leaks=False), folds, "default", 1, 2).metrics["auroc"][0] > 0.85
+    ranked = rank_genes(leaky, folds, Learning(), 1, 2)
+    assert ranked.metrics["auroc"][0] < 0.62 and "left out: curated" in " ".join(ranked.summary["notes"])
+    assert rank_genes(replace(leaky, leave_out_leaks=False), folds, Learning(), 1, 2).metrics["auroc"][0] > 0.85
 
 
 def test_constant_evidence_ranks_at_chance(task):
     flat = replace(task, evidence=Evidence([Layer("genomic", pd.DataFrame({"same": np.ones(600)}))]))
-    ranked = rank_genes(flat, pd.DataFrame({"random_1": three_folds(task)[0]}), "default", 1, 2)
+    ranked = rank_genes(flat, pd.DataFrame({"random_1": three_folds(task)[0]}), Learning(), 1, 2)
     assert ranked.metrics["auroc"][0] == pytest.approx(0.5, abs=0.05)
 
 
 def test_default_scores_are_calibrated(task):
-    scores = cross_validate(MODELS["default"], task, three_folds(task), 1, 2).scores[0]
+    scores = cross_validate(DEFAULT, task, three_folds(task), 1, 2).scores[0]
     for part in np.array_split(np.argsort(scores), 4):
         assert scores[part].mean() == pytest.approx(np.mean(task.classes[part] == POSITIVE), abs=0.05)

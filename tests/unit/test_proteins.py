@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from stressrank.errors import InputError
 from stressrank.evidence.proteins.descriptors import DESCRIPTORS, describe
-from stressrank.evidence.proteins.homology import mask_repeats, search, self_bits
+from stressrank.evidence.proteins.homology import Searcher, mask_repeats, self_bits
 from stressrank.evidence.proteins.layer import Homology
 from stressrank.evidence.proteins.motifs import find_motifs
 from stressrank.io.proteins import AMINO_ACIDS, parse_proteins, read_proteins
@@ -72,14 +72,14 @@ def test_descriptors_are_finite_and_do_not_depend_on_neighbours(sequences, kind)
 
 def test_a_protein_scores_its_own_bits_against_itself():
     proteins = random_proteins(3, 200) + random_proteins(1, 900)
-    np.testing.assert_allclose(search(proteins, proteins).diagonal(), self_bits(proteins), rtol=0.01)
+    np.testing.assert_allclose(Searcher(proteins).search(proteins).diagonal(), self_bits(proteins), rtol=0.01)
 
 
 def test_families_follow_shared_domains_and_not_repeats():
     domain, other, *tails = random_proteins(7, 60)
     proteins = [domain + tails[0], tails[1] + domain, other + "Q" * 60, tails[2] + "Q" * 60, domain + other[:40]]
     assert "QQQQ" not in mask_repeats(proteins[2])
-    homology = Homology(search(proteins, proteins[:4]), np.arange(4))
+    homology = Homology.of(Searcher(proteins[:4]).search(proteins), dict(enumerate(proteins[:4])))
     assert pd.factorize(family_numbers(homology.families(), 5))[0].tolist() == [0, 0, 1, 2, 0]
 
 

@@ -12,7 +12,7 @@ from stressrank.io.ids import GeneIndex, Match, gene_ids
 from stressrank.io.numbers import to_numbers
 from stressrank.io.tables import GENE_HEADINGS, Table, read_table, table_lines
 
-_INTERVAL = re.compile(r"([^\s:,;\"]+):\s*(\d[\d,]*)\s*(?:-|\u2013|\.\.)\s*(\d+(?:,\d{3})*)")
+_INTERVAL = re.compile(r"([^\s:,;\"]+):\s*(\d[\d,]*)\s*(?:-|\u2013|\.\.)\s*(\d+(?:,\d{3}(?![\w:]))*)(?![\d.])")
 _NAMES = ("region", "name", "qtl")
 _SEQUENCES = ("chrom", "chr", "chromosome")
 _PADDING = ' \t,;"'
@@ -26,7 +26,7 @@ def read_regions(
     lines = {number: bare for number, line in numbered if (bare := line.strip(_PADDING + "\n")) and bare[0] != "#"}
     if "//" in lines.values():
         listed = _separated_lists(list(lines.values()))
-    elif any(map(_INTERVAL.search, lines.values())):
+    elif any(re.search(r":\s*\d[\d,.]*\s*[-\u2013.]", line) for line in lines.values()):
         return _genes_within(_written_intervals(lines, path.name), path.name, index, exons)
     elif (table := read_table(path, (*GENE_HEADINGS, *_SEQUENCES), header=False)).cells.shape[
         1
@@ -54,7 +54,7 @@ def _separated_lists(lines: list[str]) -> pd.DataFrame:
 def _written_intervals(lines: dict[int, str], source: str) -> pd.DataFrame:
     rows: dict[tuple[int, int], tuple] = {}
     for number, line in lines.items():
-        if not (found := list(_INTERVAL.finditer(line))) and rows:
+        if not (found := list(_INTERVAL.finditer(line))) and (rows or ":" in line):
             raise InputError(f"{source}, line {number}: expected an interval such as chr1:1000-2000.")
         name = _INTERVAL.sub("", line).strip(_PADDING) if len(found) == 1 else ""
         for match in found:

@@ -1,5 +1,6 @@
 """The rice paper's two networks. Each is built and compiled once, and a fit only passes weights through it."""
 
+import os
 from functools import cache
 from threading import Lock
 from typing import Self
@@ -14,9 +15,9 @@ BATCH = 32
 _BATCHES_PER_CALL = 16
 _MIN_WIDTH = 4
 _BUILDING = Lock()
-# Fits run side by side, each on the thread that calls it.
+# Fits run side by side, each on one of the task's cores.
 tf.config.threading.set_intra_op_parallelism_threads(1)
-tf.config.threading.set_inter_op_parallelism_threads(-1)
+tf.config.threading.set_inter_op_parallelism_threads(int(os.environ.get("STRESSRANK_CPUS", 0)))
 
 
 def build(architecture: str, width: int) -> keras.Model:

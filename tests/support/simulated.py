@@ -1,0 +1,60 @@
+"""The simulated study as evidence, and a saved model of it, made by the commands that the pipeline calls."""
+
+from click.testing import CliRunner
+
+from stressrank.cli import main
+
+
+def command(*arguments, status=0):
+    """Runs a `stressrank` command. A traceback always fails the test."""
+    result = CliRunner().invoke(main, [str(word) for word in arguments], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def make_layers(study, folder, labels=None):
+    """Checks the study into `folder`, and gives its layers' folders."""
+    sheet = ["--input", study / "samples_for_counts.csv", "--counts", study / "counts.tsv"]
+    command(
+        "check",
+        *sheet,
+        "--labels",
+        labels or study / "labels.tsv",
+        "--proteins",
+        study / "proteins.faa",
+        "--outdir",
+        folder,
+    )
+    command("de", *sheet, "--cpus", 1, "--outdir", folder)
+    proteins = ["--proteins", folder / "proteins.faa", "--references", folder / "references.faa"]
+    command("homology", *proteins, "-o", folder / "hits.parquet")
+    inputs = {
+        "genomic": ["--features", study / "features.tsv", "--features", study / "eqtl.txt"],
+        "interactions": ["--ppi", study / "string_links.txt", "--ppi_aliases", study / "string_aliases.txt"],
+        "expression": ["--de_table", folder / "de_tolerant.tsv", "--de_table", folder / "de_sensitive.tsv"],
+        "terms": ["--terms", study / "terms.tsv"],
+        "proteins": [*proteins, "--hits", folder / "hits.parquet"],
+    }
+    for name, own in inputs.items():
+        command(f"{name}-layer", "--genes", folder / "genes.txt", *own, "--outdir", folder / name)
+    return {name: folder / name for name in inputs}
+
+
+def layer_options(layers):
+    return [f"--layer={folder}" for folder in layers]
+
+
+def make_model(checked, layers, folder, stresses=("drought",), folds=3):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "quick.yaml").write_text(f"learning: {{folds: {folds}, repeats: 1}}")
+    shared = ["--labels", checked / "labels.json", "--protocol", folder / "quick.yaml", "--outdir", folder]
+    command("folds", *shared, "--families", checked / "proteins" / "families.tsv")
+    for stress in stresses:
+        command(
+            "rank", "--stress", stress, *shared, *layer_options(layers), "--folds", folder / "folds.tsv", "--cpus", 1
+        )
+    command(
+        *("save-model", "--labels", checked / "labels.json", *layer_options(layers), "--scorers", folder / "_scorers"),
+        *("--references", checked / "references.faa", "--simulated", True, "--outdir", folder / "model"),
+    )
+    return folder / "model"

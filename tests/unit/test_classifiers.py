@@ -1,0 +1,103 @@
+"""The quick ways to fit, against scikit-learn's and Keras's plain ones."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.datasets import make_classification
+from sklearn.feature_selection import RFECV
+from sklearn.metrics import roc_auc_score
+from sklearn.svm import SVC, LinearSVC
+
+from stressrank.learn.classifiers.elimination import eliminate, select_features
+from stressrank.learn.classifiers.registry import make_classifier
+from stressrank.learn.classifiers.svm import RadialSvm
+from stressrank.learn.classifiers.sweep import Sweep
+from stressrank.learn.classifiers.tuning import inner_splits
+from stressrank.learn.metrics import auroc
+from stressrank.protocol.grids import Grids
+
+
+def problem(genes=400, columns=20, seed=0):
+    matrix, classes = make_classification(genes, columns, n_informative=6, weights=[0.7], flip_y=0.1, random_state=seed)
+    half = genes // 2
+    return matrix[:half].astype(np.float32), classes[:half] == 1, matrix[half:].astype(np.float32), classes[half:] == 1
+
+
+@given(
+    st.lists(st.tuples(st.booleans(), st.integers(0, 4)), min_size=2).filter(
+        lambda rows: len({r[0] for r in rows}) == 2
+    )
+)
+def test_auroc_equals_scikit_learns(rows):
+    truth, scores = map(np.array, zip(*rows, strict=True))
+    assert auroc(truth, scores) == pytest.approx(roc_auc_score(truth, scores))
+
+
+def test_the_svm_equals_libsvms_own_kernel():
+    matrix, positive, new, _ = problem()
+    theirs = SVC(C=30, class_weight="balanced").fit(matrix, positive).decision_function(new)
+    ours = RadialSvm(30).fit(matrix, positive).predict_proba(new)
+    np.testing.assert_allclose(np.log(ours[:, 1] / ours[:, 0]), theirs, atol=0.01)
+
+
+@pytest.mark.parametrize("model", ["xgboost", "adaboost", "gradient_boosting", "bagging", "mlp", "neighbours"])
+def test_a_sweep_equals_fitting_each_setting(model):
+    matrix, positive, new, _ = problem()
+    settings = Grids().settings(model)[::7] if model == "xgboost" else Grids().settings(model)
+    swept = Sweep.fit(model, settings, matrix, positive, 3, False).scores(new)
+    for setting, scores in zip(settings, swept, strict=True):
+        alone = make_classifier(model, 3, setting).fit(matrix, positive * 1).predict_proba(new)[:, 1]
+        np.testing.assert_allclose(scores, alone, atol=1e-6)
+
+
+def test_forests_cut_short_match_forests_grown_short():
+    matrix, positive, new, _ = problem()
+    settings = Grids(forest={"n_estimators": [50, 400], "max_depth": [2, 30], "min_samples_split": [2, 60]}).settings(
+        "forest"
+    )
+    swept = Sweep.fit("forest", settings, matrix, positive, 3, False).scores(new)
+    alone = np.array(
+        [make_classifier("forest", 3, s).fit(matrix, positive).predict_proba(new)[:, 1] for s in settings[4:]]
+    )
+    # The trees draw other random numbers below a cut, so the two agree as two seeds do.
+    differences = np.abs(swept[4:, None] - alone).mean(axis=2)
+    assert differences.argmin(axis=1).tolist() == [0, 1, 2, 3] and differences.diagonal().max() < 0.015
+
+
+@pytest.mark.parametrize("columns", [30, 300])
+def test_each_step_of_elimination_is_liblinears_svm(columns):
+    matrix, positive, _, _ = problem(200, columns)
+    for kept, weights in list(eliminate(matrix, positive))[::9]:
+        theirs = LinearSVC(class_weight="balanced", dual=False, tol=1e-9, max_iter=100_000).fit(
+            matrix[:, kept], positive
+        )
+        np.testing.assert_allclose(weights, theirs.coef_[0], atol=2e-3)
+
+
+def test_selection_equals_rfecv_where_both_drop_one_at_a_time():
+    matrix, positive, _, _ = problem(columns=30)
+    svm = LinearSVC(class_weight="balanced", dual=False, tol=1e-9)
+    theirs = RFECV(svm, cv=list(inner_splits(positive, 5, 1)), scoring="roc_auc").fit(matrix, positive)
+    ours = select_features(matrix, positive, 5, 1)
+    np.testing.assert_allclose(ours.curve.mean(axis=1), theirs.cv_results_["mean_test_score"], atol=2e-3)
+    assert ours.columns.tolist() == np.flatnonzero(theirs.support_).tolist()
+
+
+@pytest.mark.parametrize(
+    ("architecture", "weights"), [("cnn", 256 + 21 * 64 * 64 + 64 + 65), ("mlp", 2880 + 8320 + 8256 + 65)]
+)
+def test_networks_have_the_papers_sizes_and_learn_as_keras_does(architecture, weights):
+    import keras
+
+    from stressrank.learn.classifiers.networks import Network, build
+
+    matrix, positive, new, truth = problem(1200, 44)
+    keras.utils.set_random_seed(0)
+    plain = build(architecture, 44)
+    plain.compile("adam", keras.losses.BinaryCrossentropy(from_logits=True))
+    plain.fit(matrix, positive, epochs=10, batch_size=32, verbose=0)
+    theirs = keras.ops.convert_to_numpy(keras.ops.sigmoid(plain(new)))[:, 0]
+    ours = Network(architecture).fit(matrix, positive).predict_proba(new)[:, 1]
+    assert plain.count_params() == weights
+    assert auroc(truth, ours) == pytest.approx(auroc(truth, theirs), abs=0.03) and np.abs(ours - theirs).mean() < 0.1

@@ -1,0 +1,67 @@
+import pandas as pd
+import pytest
+
+from stressrank.errors import InputError
+from stressrank.interpret.regions import rank_within
+from stressrank.io.ids import GeneIndex
+from stressrank.io.regions import read_regions
+
+INDEX = GeneIndex(["g1", "g2", "g3", "g4"])
+EXONS = pd.DataFrame(
+    [
+        ("g1", "chr01", 100, 200),
+        ("g1", "chr01", 900, 1000),
+        ("g2", "chr01", 1001, 2000),
+        ("g3", "chr01", 2001, 3000),
+        ("g4", "chr02", 1500, 1600),
+    ],
+    columns=["gene", "sequence", "start", "end"],
+)
+
+
+def genes_of(path, exons=EXONS):
+    return read_regions(path, INDEX, exons)[0].groupby("region", sort=False)["gene"].agg(list).to_dict()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "track name=qtl\nchr01\t1000\t2000\tA\nchr02\t0\t1500\tB\n",
+        "QTL;Chr;Start;End\r\nA;1;1001;2000\r\nB;2;1;1500\r\n",
+        'name,region\nA,Chr1:1001-2000\nB,"chr2:1-1,500"\n',
+        "//\rA\rg2\r//\rB\rG4\r",
+        "//,\nA,\ng2,\n\n//,\nB,\ng4,\n",
+        "region\tgene_id\nA\tg2\nB\tg4\n",
+        "A,g2\nB,g4\n",
+    ],
+)
+def test_every_form_gives_the_same_regions(write, text):
+    assert genes_of(write(text, "qtl.txt")) == {"A": [1], "B": [3]}
+
+
+def test_typed_intervals_introns_and_plain_lists(write):
+    assert genes_of(write("1:300-400,chr2:1-9999")) == {"1:300-400": [0], "chr2:1-9999": [3]}
+    assert genes_of(write("g3\ng1\n", "my_qtl.txt"), None) == {"my_qtl": [2, 0]}
+
+
+@pytest.mark.parametrize(
+    ("text", "exons", "message"),
+    [
+        ("chr1:1-500", None, "need --gff"),
+        ("chr1:1-500\nchr9:1-5", EXONS, "line 2: the annotation has no sequence 'chr9'"),
+        ("chr1:500-1", EXONS, "ends before it starts"),
+        ("chr1:1-500\nchr1 at 7 Mb", EXONS, "line 2: expected an interval"),
+        ("chr1:1.5-2.5", EXONS, "line 1"),
+        ("chr\tstart\tend\n1\t1.5\t2.25\n", EXONS, "whole numbers of bases"),
+        ("chr1:5000-6000", EXONS, "no gene lies in any"),
+    ],
+)
+def test_unusable_regions_are_refused_by_name(write, text, exons, message):
+    with pytest.raises(InputError, match=message):
+        genes_of(write(text), exons)
+
+
+def test_ranks_within_regions_follow_the_genomes():
+    regions = pd.DataFrame({"region": list("ZZZA"), "gene_id": ["g1", "g3", "g1", "g1"]})
+    table = rank_within(regions, pd.DataFrame({"gene_id": ["g3", "g2", "g1"], "rank": [1, 2, 3]}))
+    assert table.to_numpy().tolist() == [["Z", "g3", 1, 2, 1], ["Z", "g1", 2, 2, 3], ["A", "g1", 1, 1, 3]]

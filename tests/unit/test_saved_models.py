@@ -1,0 +1,103 @@
+import io
+import json
+import shutil
+import tarfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import logit
+
+from stressrank.io.proteins import read_proteins, write_fasta
+from stressrank.io.tables import read_own_table
+from support.simulated import command, layer_options
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def predict(model, proteins, *options):
+    output = command("predict", "--model", model, "--proteins", proteins, *options).stdout
+    return pd.read_csv(io.StringIO(output), sep="\t", index_col="gene_id")
+
+
+def apply(model, checked, layers, folder, status=0):
+    arguments = ["--stress", "drought", "--gene_ids", checked / "gene_ids.txt", *layer_options(layers)]
+    done = command("apply-model", "--model", model, *arguments, "--outdir", folder, status=status)
+    return done.output if status else read_own_table(folder / "drought/ranking.tsv").set_index("gene_id")
+
+
+@pytest.fixture(scope="module")
+def ranking(model):
+    return read_own_table(model.parent / "drought/ranking.tsv").set_index("gene_id")
+
+
+def test_on_its_own_evidence_it_gives_the_out_of_fold_scores_and_reasons(model, checked, layers, ranking, tmp_path):
+    again = apply(model, checked, layers.values(), tmp_path).loc[ranking.index]
+    np.testing.assert_allclose(again["score"], ranking["score"], atol=1e-6)
+    pd.testing.assert_frame_equal(
+        again[["known", "reasons", "nearest_known"]], ranking[["known", "reasons", "nearest_known"]]
+    )
+
+
+def test_the_layers_contributions_add_up_to_the_log_odds(model, ranking):
+    fold = read_own_table(model.parent / "folds.tsv").set_index("gene_id")["random_1"]
+    rest = logit(ranking["score"]) - ranking.filter(regex="^from_").sum(axis=1)
+    assert rest.groupby(fold).std().max() < 0.005
+    assert ranking["reasons"].head(20).str.contains(r"\(\+\d\.\d\d\)").all()
+    nearest = ranking["nearest_known"][ranking["nearest_known"] != ""]
+    assert (ranking["known"][nearest] == 1).all() and (nearest != nearest.index).all()
+
+
+def test_bare_proteins_get_the_sequence_model_and_the_same_scores_either_way(model, checked, layers, study, tmp_path):
+    predicted = predict(model, study / "proteins.faa")
+    applied = apply(model, checked, [layers["proteins"]], tmp_path).loc[predicted.index]
+    np.testing.assert_allclose(predicted["drought_score"], applied["score"], atol=1e-5)
+    assert "sequence-only model was used" in (tmp_path / "drought/summary.json").read_text()
+    said = command("predict", "--model", model, "--proteins", study / "proteins.faa").stderr
+    own = read_own_table(model.parent / "drought/metrics.tsv").query("method == 'sequence only'").iloc[0]
+    assert "sequence-only model" in said and f"precision {own['precision']:.2f}" in said
+    assert "needs evidence that was not given" in apply(model, checked, [layers["terms"]], tmp_path, status=1)
+
+
+def test_a_known_protein_under_another_name_is_still_scored_out_of_fold(model, ranking, study, tmp_path):
+    proteins = read_proteins(study / "proteins.faa").sequences
+    known = ranking.index[ranking["known"] == 1][:10]
+    write_fasta({f"mine{n}": proteins[gene] for n, gene in enumerate(known)}, tmp_path / "renamed.faa")
+    expected = predict(model, study / "proteins.faa")["drought_score"][known]
+    np.testing.assert_allclose(predict(model, tmp_path / "renamed.faa")["drought_score"], expected, atol=1e-4)
+
+
+def test_no_file_is_a_pickle(model):
+    assert {path.suffix for path in model.rglob("*.*")} <= {".json", ".npz", ".npy", ".parquet", ".faa", ".tsv"}
+    for path in model.rglob("*.npz"):
+        assert all(array.dtype != object for array in np.load(path, allow_pickle=False).values())
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("drought/sequence.npz", b"", "sequence.npz is missing or changed"),
+        ("references.faa", None, "references.faa is missing or changed"),
+        ("model.json", b'{"format": 1', "model.json cannot be read"),
+        ("model.json", json.dumps({"format": 2, "stressrank": "9.0"}).encode(), "format 2, from stressrank 9.0"),
+        ("model.json", None, "not a saved model"),
+    ],
+)
+def test_a_damaged_or_newer_model_is_refused(model, study, tmp_path, name, content, message):
+    copy = shutil.copytree(model, tmp_path / "model")
+    (copy / name).unlink() if content is None else (copy / name).write_bytes(content)
+    assert message in command("predict", "--model", copy, "--proteins", study / "proteins.faa", status=1).output
+
+
+@pytest.mark.parametrize("archive", sorted(FORMATS.glob("*.tar.xz")), ids=lambda path: path.name)
+def test_every_released_format_opens_and_scores_as_it_did(archive, tmp_path):
+    """Each archive holds a model of the simulated study and its scores. Never make one anew: add the next."""
+    with tarfile.open(archive) as packed:
+        packed.extractall(tmp_path, filter="data")
+    model = tmp_path / "model"
+    expected = pd.read_csv(tmp_path / "predicted.tsv", sep="\t", index_col=0)
+    pd.testing.assert_frame_equal(predict(model, tmp_path / "new.faa"), expected, atol=1e-4)
+    again = apply(model, tmp_path, (model / "_evidence").iterdir(), tmp_path)
+    stored = pd.read_parquet(model / "drought/ranking.parquet").set_index("gene_id")
+    np.testing.assert_allclose(again["score"][stored.index], stored["score"], atol=1e-4)
