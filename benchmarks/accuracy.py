@@ -1,7 +1,7 @@
 """The default model beside the papers' methods, on the fixed folds of the real data.
 
 Usage: benchmarks/run accuracy [rice|cabbage ...] [--embeddings MODEL] [--work FOLDER]
-The evidence is made by the pipeline. A work folder lets it resume.
+The evidence is made by the pipeline. A work folder keeps it for the next time.
 """
 
 import argparse
@@ -19,12 +19,12 @@ from stressrank.evidence.proteins.descriptors import describe
 from stressrank.io.labels import POSITIVE, UNLABELLED, Labels
 from stressrank.io.layers import load_layers
 from stressrank.io.proteins import read_proteins
+from stressrank.learn.default.model import DefaultModel
 from stressrank.learn.evaluation import Task, cross_validate, summarise
 from stressrank.learn.evidence import Evidence
-from stressrank.learn.models import MODELS
 from support.machine import DATA
 from support.peers import read
-from support.pipeline import run
+from support.pipeline import quick_protocol, run
 from support.real_runs import cabbage_inputs, rice_inputs
 
 
@@ -60,11 +60,10 @@ class PublishedSvm(Published):
 
 
 def evidence_from_pipeline(folder, inputs):
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "least.yaml").write_text("learning: {model: xgboost, folds: 2, repeats: 1}")
-    done = run(folder, *inputs, "--protocol", "least.yaml", "-resume")
-    task = Path(done.trace.query("step == 'RANK'")["workdir"].iloc[0])
-    return load_layers(list((task / "_layers").iterdir())), Labels.load(task / "labels.json")
+    model = folder / "results" / "model"
+    if not model.exists():
+        run(folder, *inputs, "--protocol", quick_protocol(folder))
+    return load_layers(list((model / "_evidence").iterdir())), Labels.load(model / "labels.json")
 
 
 def report(title, methods, labels, table, kind, genome=False):
@@ -75,12 +74,8 @@ def report(title, methods, labels, table, kind, genome=False):
         for stress in labels.to_rank:
             classes = labels.classes(stress)
             task = Task(evidence, classes, (classes != UNLABELLED) | genome)
-            result = cross_validate(make_model, task, folds, 1, 2, score_all=False)
-            for repeat in range(len(folds)):
-                one = replace(
-                    result, folds=folds[[repeat]], scores=result.scores[[repeat]], calls=result.calls[[repeat]]
-                )
-                rows.append({"repeat": repeat, **summarise(one, task)})
+            result = cross_validate(make_model, task, folds, 1, 2, "none")
+            rows += [{"repeat": repeat, **summarise(result.repeat(repeat), task)} for repeat in range(len(folds))]
         repeats = pd.DataFrame(rows).groupby("repeat")[["auroc", "average_precision"]].mean()
         each = ", ".join(f"{area:.3f}" for area in repeats["auroc"])
         print(
@@ -97,8 +92,8 @@ def rice(folder, _embeddings):
     def forest(seed):
         return Published(RandomForestClassifier(300, max_depth=20, min_samples_split=10, random_state=seed), papers)
 
-    methods = {"the paper's forest": (forest, evidence), "default": (MODELS["default"], evidence)}
-    ablated = methods | {"default, no votes of partners": (MODELS["default"], no_partners)}
+    methods = {"the paper's forest": (forest, evidence), "default": (DefaultModel, evidence)}
+    ablated = methods | {"default, no closeness in the network": (DefaultModel, no_partners)}
     report("Rice, labelled background, random folds", ablated, labels, DATA / "rice/folds.tsv", "random")
     report("Rice, families held out", ablated, labels, DATA / "rice/folds.tsv", "family")
     report("Rice, whole genome", ablated, labels, DATA / "rice/genome_folds.tsv.gz", "random", genome=True)
@@ -113,9 +108,9 @@ def cabbage(folder, embeddings):
         return PublishedSvm(SVC(C=30, kernel="precomputed", class_weight="balanced"), (distances, counts))
 
     plain = Evidence([layer for layer in layers if layer.name != "embeddings"])
-    methods = {"the paper's SVM": (svm, plain), "default": (MODELS["default"], plain)}
+    methods = {"the paper's SVM": (svm, plain), "default": (DefaultModel, plain)}
     if embeddings:
-        methods["default with embeddings"] = (MODELS["default"], Evidence(layers))
+        methods["default with embeddings"] = (DefaultModel, Evidence(layers))
     report("Cabbage, random folds", methods, labels, DATA / "cabbage/folds.tsv", "random")
     report("Cabbage, families held out", methods, labels, DATA / "cabbage/folds.tsv", "family")
 

@@ -60,7 +60,8 @@ class Wording:
             return self._telling_terms(genes, terms, sizes)
         if feature == PARTNERS and (tallies := self.votes.partners(genes)) is not None:
             return [
-                f"{known:.0f} of its {total:.0f} partners known" for known, total in tallies[:, [THIS_STRESS, VOTING]]
+                f"its network: {known:.0f} of {total:.0f} partners known"
+                for known, total in tallies[:, [THIS_STRESS, VOTING]]
             ]
         if feature == HOMOLOGUES and (similar := homologues(genes, len(self.votes.marks))) is not None:
             counts = (similar.tocsr() >= _LEAST_HOMOLOGY) @ self.votes.marks[:, :VOTING]

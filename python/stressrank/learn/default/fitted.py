@@ -8,10 +8,10 @@ from scipy.special import expit
 from stressrank.learn.default.kernel import KernelRidge
 from stressrank.learn.default.trees import Trees
 from stressrank.learn.default.views import Lens
-from stressrank.learn.default.votes import HOMOLOGUES, Votes
+from stressrank.learn.default.votes import HOMOLOGUES, PARTNERS, Votes
 from stressrank.learn.evidence import Genes
 
-_TREE_COMPONENTS = 12
+_TREE_COMPONENTS = 4
 _GENES_PER_BLOCK = 2048
 
 
@@ -53,25 +53,30 @@ class Fitted:
     votes: Votes
     kernel: KernelRidge
     trees: list[Trees]
-    # For the kernel, the trees' members and the homologues' vote, in that order.
+    # For the kernel, the trees' members, closeness and the homologues' vote, in that order.
     slopes: np.ndarray
     intercept: float
     threshold: float
 
     def explain(self, genes: Genes) -> Explained:
-        blocks = [self._explain_block(block) for block in genes.blocks(_GENES_PER_BLOCK)]
+        closeness = self.votes.closeness(genes.evidence)
+        blocks = [self._explain_block(block, closeness[block.rows]) for block in genes.blocks(_GENES_PER_BLOCK)]
         return Explained(np.vstack([block.parts for block in blocks]), blocks[0].constant, blocks[0].features)
 
-    def _explain_block(self, genes: Genes) -> Explained:
+    def _explain_block(self, genes: Genes, closeness: np.ndarray) -> Explained:
         table = TreeTable.of(genes, self.lens, self.votes)
-        members = np.mean([trees.explain(table.values) for trees in self.trees], axis=0, dtype=float)
-        by_trees = np.tensordot(self.slopes[1 : 1 + len(members)], members, 1)
         by_kernel, features = self.kernel.explain(genes, self.lens)
-        # The vote counts from what it is for a protein with no homologue.
-        vote, no_vote = table.homologues_vote, self.votes.without_homologues
-        features += table.features + [HOMOLOGUES] * vote.shape[1]
-        parts = np.hstack([self.slopes[0] * by_kernel, by_trees[:, :-1], self.slopes[-1] * (vote - no_vote)])
-        constant = self.intercept + self.slopes[0] * self.kernel.mean + by_trees[0, -1]
+        members = [Explained(by_kernel, self.kernel.mean, features)]
+        for one in np.mean([trees.explain(table.values) for trees in self.trees], axis=0, dtype=float):
+            members.append(Explained(one[:, :-1], one[0, -1], table.features))
+        if closeness.shape[1]:
+            members.append(Explained(closeness, 0, [PARTNERS]))
+        if (vote := table.homologues_vote).shape[1]:
+            # The vote counts from what it is for a protein with no homologue.
+            members.append(Explained(vote - self.votes.without_homologues, self.votes.without_homologues, [HOMOLOGUES]))
+
+        features = [feature for member in members for feature in member.features]
         distinct = list(dict.fromkeys(features))
-        merged = parts @ np.eye(len(distinct))[[distinct.index(feature) for feature in features]]
-        return Explained(merged, constant + vote.shape[1] * self.slopes[-1] * no_vote, distinct)
+        parts = np.hstack([slope * member.parts for slope, member in zip(self.slopes, members, strict=True)])
+        merged = parts @ np.eye(len(distinct))[[*map(distinct.index, features)]]
+        return Explained(merged, self.intercept + self.slopes @ [member.constant for member in members], distinct)

@@ -10,7 +10,8 @@ from stressrank.learn.default.votes import HOMOLOGUES, TERMS
 from stressrank.learn.evidence import Genes
 
 _RIDGE = 3.0
-_WEIGHTS = {"table": 1.0, "proteins": 0.3, "embeddings": 1.0, "homology": 2.0}
+_WEIGHTS = {"table": 1.0, "proteins": 0.2, "embeddings": 2.0, "homology": 5.0}
+_SHARPNESS = 1.5
 _ROWS = 256
 
 
@@ -27,7 +28,7 @@ class Anchors:
         """The parts of the kernel, each genes by anchors."""
         views = lens.look(genes.evidence)
         parts: dict[str | tuple[str, str], np.ndarray] = {
-            name: _WEIGHTS[name] * np.exp(-squared_distances(views.points[name][genes.rows], points))
+            name: _WEIGHTS[name] * np.exp(-_SHARPNESS * squared_distances(views.points[name][genes.rows], points))
             for name, points in self.points.items()
         }
         # A table of few columns says less than a wide one.
@@ -76,7 +77,8 @@ class KernelRidge:
     def _shared_out(self, likeness: np.ndarray, points: np.ndarray) -> np.ndarray:
         """Each column gets its value times the slope, and of what is left over, a share by that product's size."""
         total = (likeness @ self.weights)[:, None]
-        linear = 2 * points * (likeness @ (self.weights[:, None] * self.anchors.points["table"]) - total * points)
+        pull = likeness @ (self.weights[:, None] * self.anchors.points["table"]) - total * points
+        linear = 2 * _SHARPNESS * points * pull
         size = np.abs(linear) + 1e-12
         return linear + (total - linear.sum(axis=1, keepdims=True)) * size / size.sum(axis=1, keepdims=True)
 

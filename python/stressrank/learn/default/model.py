@@ -32,17 +32,19 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         rng, lens = np.random.default_rng(self.seed), genes.evidence.view(Lens.of)
         sampled, weights = sample_unlabelled(classes, _MAX_UNLABELLED, self.seed)
         inner = random_folds(classes, _INNER_FOLDS, rng)
-        boosts = bool(np.sum(classes == UNLABELLED) >= _INNER_FOLDS)
-        trees, unseen = [], np.empty((len(sampled), 1 + boosts))
+        genome, rows, own = bool(np.sum(classes == UNLABELLED) >= _INNER_FOLDS), genes.rows[sampled], classes[sampled]
+        trees, unseen = [], []
         for fold in range(_INNER_FOLDS):
-            table = TreeTable.of(genes[sampled], lens, Votes.of(genes[inner != fold], classes[inner != fold])).values
-            seen = inner[sampled] != fold
-            trees.append(Trees.fit(table[seen], classes[sampled][seen], weights[seen], self.seed + fold, boosts))
-            unseen[~seen] = trees[-1].explain(table[~seen]).sum(axis=2).T
+            votes, seen = Votes.of(genes[inner != fold], classes[inner != fold]), inner[sampled] != fold
+            table = TreeTable.of(genes[sampled], lens, votes).values
+            trees.append(Trees.fit(table[seen], own[seen], weights[seen], self.seed + fold, genome))
+            by_trees = trees[-1].explain(table[~seen]).sum(axis=2)
+            unseen.append(np.column_stack([*by_trees, votes.closeness(genes.evidence)[rows[~seen]]]))
+        in_order = np.vstack(unseen)[np.argsort(np.argsort(inner[sampled], kind="stable"))]
 
-        votes, positive = Votes.of(genes, classes), classes[sampled] == POSITIVE
-        kernel, by_kernel = _fit_kernel(genes[sampled], classes[sampled], lens, rng)
-        members = np.column_stack([by_kernel, unseen, TreeTable.of(genes[sampled], lens, votes).homologues_vote])
+        votes, positive = Votes.of(genes, classes), own == POSITIVE
+        kernel, by_kernel = _fit_kernel(genes[sampled], own, lens, rng)
+        members = np.column_stack([by_kernel, in_order, TreeTable.of(genes[sampled], lens, votes).homologues_vote])
         slopes, intercept = _calibrate(members, positive, weights)
         self.threshold_ = best_threshold(positive, expit(members @ slopes + intercept), weights)
         self.classes_ = np.array([0, 1])

@@ -27,8 +27,9 @@ class Forest:
     value: np.ndarray
 
     @classmethod
-    def of(cls, fitted: ExtraTreesRegressor) -> "Forest":
-        trees = [estimator.tree_ for estimator in fitted.estimators_]
+    def fit(cls, table: np.ndarray, positive: np.ndarray, weights: np.ndarray, seed: int) -> "Forest":
+        forest = ExtraTreesRegressor(_TREES, min_samples_leaf=4, max_features=0.3, random_state=seed)
+        trees = [estimator.tree_ for estimator in forest.fit(table, positive, weights).estimators_]
         roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
         children = [np.c_[t.children_left, t.children_right] + root for t, root in zip(trees, roots, strict=True)]
         return cls(
@@ -39,16 +40,18 @@ class Forest:
             np.concatenate([tree.value.ravel() for tree in trees]).astype(np.float32),
         )
 
-    @property
-    def start(self) -> float:
-        return float(self.value[self.roots].mean())
-
-    def changes(self, table: np.ndarray) -> np.ndarray:
-        """Genes by columns: how far the splits on each column move the mean prediction from its start."""
+    def explain(self, table: np.ndarray) -> np.ndarray:
+        """Genes by columns, then a constant: how far each column's splits move the prediction, as log odds."""
         moved = np.zeros(table.size)
         for cells, change in self._steps(table):
             np.add.at(moved, cells, change.astype(float))
-        return moved.reshape(table.shape) / len(self.roots)
+        changes, start = moved.reshape(table.shape) / len(self.roots), self.value[self.roots].mean(dtype=float)
+        total = changes.sum(axis=1, keepdims=True)
+        total[np.abs(total) < 1e-9] = 1e-9
+        # A share of none or all would be infinite log odds.
+        floor = min(start, 1 - start) / 5 + 1e-6
+        before, after = (logit((share.clip(0, 1) + floor) / (1 + 2 * floor)) for share in (start, start + total))
+        return np.column_stack([changes * (after - before) / total, np.full(len(table), before)])
 
     def _steps(self, table: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """All genes go down all trees together, one level at a time."""
@@ -67,20 +70,16 @@ class Trees:
     """A forest for the stress and, against a genome, a booster for being a stress gene of any kind."""
 
     forest: Forest
-    floor: float
     # In XGBoost's own format. Empty where there is no booster.
     booster_bytes: np.ndarray
 
     @classmethod
-    def fit(cls, table: np.ndarray, classes: np.ndarray, weights: np.ndarray, seed: int, boosts: bool) -> "Trees":
-        forest = ExtraTreesRegressor(_TREES, min_samples_leaf=4, max_features=0.3, random_state=seed)
-        forest.fit(table, classes == POSITIVE, weights)
+    def fit(cls, table: np.ndarray, classes: np.ndarray, weights: np.ndarray, seed: int, genome: bool) -> "Trees":
         saved = bytearray()
-        if boosts:
-            labelled = xgboost.DMatrix(table, classes != UNLABELLED, nthread=1)
-            saved = xgboost.train(_BOOSTING | {"seed": seed, "nthread": 1}, labelled, _ROUNDS).save_raw()
-        floor = float(np.average(classes == POSITIVE, weights=weights) / 5 + 1e-6)
-        return cls(Forest.of(forest), floor, np.frombuffer(saved, np.uint8))
+        if genome:
+            matrix = xgboost.DMatrix(table, classes != UNLABELLED, nthread=1)
+            saved = xgboost.train(_BOOSTING | {"seed": seed, "nthread": 1}, matrix, _ROUNDS).save_raw()
+        return cls(Forest.fit(table, classes == POSITIVE, weights, seed), np.frombuffer(saved, np.uint8))
 
     @cached_property
     def _booster(self) -> xgboost.Booster:
@@ -90,15 +89,8 @@ class Trees:
 
     def explain(self, table: np.ndarray) -> np.ndarray:
         """Members by genes by columns, then a constant. Each gene's row adds up to the member's log odds."""
-        changes = self.forest.changes(table)
-        total, start = changes.sum(axis=1, keepdims=True), self._log_odds(np.array(self.forest.start))
-        nonzero = np.where(np.abs(total) < 1e-9, 1e-9, total)
-        stretched = changes * (self._log_odds(self.forest.start + nonzero) - start) / nonzero
-        members = [np.column_stack([stretched, np.full(len(table), start)])]
+        members = [self.forest.explain(table)]
         if self.booster_bytes.size:
             matrix = xgboost.DMatrix(table, nthread=1)
             members.append(self._booster.predict(matrix, pred_contribs=True, approx_contribs=True))
         return np.array(members)
-
-    def _log_odds(self, share: np.ndarray) -> np.ndarray:
-        return logit((share.clip(0, 1) + self.floor) / (1 + 2 * self.floor))

@@ -10,10 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from stressrank.io.labels import POSITIVE, UNLABELLED
-from stressrank.learn.evidence import NEW, Genes
+from stressrank.learn.evidence import NEW, Evidence, Genes
 
 TERMS, PARTNERS, HOMOLOGUES = ("terms", "shared terms"), ("interactions", "partners"), ("proteins", "homologues")
 THIS_STRESS, ANY_STRESS, VOTING = range(3)
+_STEPS, _DAMPING = 5, 0.7
 _PRIOR_GENES = 2
 _PRIOR_SIMILARITY = 0.01
 
@@ -53,6 +54,21 @@ class Votes:
         network = genes.evidence.links("interactions")
         return None if network is None else network[genes.rows] @ self._marks_at(genes.evidence.positions)
 
+    def closeness(self, evidence: Evidence) -> np.ndarray:
+        """For every gene, the known genes' excess spread through the network: one column, or none without a network.
+
+        A voter's own label comes back to it, so this is only for genes that do not vote.
+        """
+        if evidence.links("interactions") is None:
+            return np.empty((len(evidence), 0))
+        marks, step = self._marks_at(evidence.positions), evidence.view(_normalised_network)
+        spread = source = marks[:, THIS_STRESS] - self.rates[THIS_STRESS] * marks[:, VOTING]
+        for _ in range(_STEPS):
+            spread = source + _DAMPING * (step @ spread)
+        reached = step @ spread
+        # A few hubs would otherwise outweigh all other evidence.
+        return np.tanh(reached / (np.sqrt(reached @ reached / max(np.count_nonzero(reached), 1)) + 1e-9))[:, None]
+
     def term_odds(self, genes: Genes, own_terms: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """For each gene's each term in turn: the tallies of its other genes, and their log odds."""
         own = self._marks_at(genes.evidence.positions[genes.rows])
@@ -81,6 +97,13 @@ class Votes:
         for row, marked in zip(closest, (positive, labelled - positive), strict=True):
             np.maximum.at(row, similar.row, similar.data * marked)
         return np.column_stack([np.log(share / (1 - share + 1e-6)), *closest])
+
+
+def _normalised_network(evidence: Evidence) -> sparse.csr_array:
+    network = evidence.links("interactions")
+    assert network is not None
+    scale = sparse.diags_array((network.sum(axis=1) + 1) ** -0.5)
+    return scale @ network @ scale
 
 
 def homologues(genes: Genes, training_genes: int) -> sparse.coo_array | None:
