@@ -1,19 +1,17 @@
 """The default model beside the papers' methods, on the fixed folds of the real data.
 
-Usage: benchmarks/run accuracy [rice|cabbage ...] [--embeddings MODEL] [--work FOLDER]
+Usage: benchmarks/run accuracy [rice|cabbage ...] [--work FOLDER]
 The evidence is made by the pipeline. A work folder keeps it for the next time.
 """
 
-import argparse
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import SVC
+from timing import run_steps
 
 from stressrank.evidence.proteins.descriptors import describe
 from stressrank.io.labels import POSITIVE, UNLABELLED, Labels
@@ -26,6 +24,8 @@ from support.machine import DATA
 from support.peers import read
 from support.pipeline import quick_protocol, run
 from support.real_runs import cabbage_inputs, rice_inputs
+
+ESM = "facebook/esm2_t12_35M_UR50D"
 
 
 class Published(BaseEstimator):
@@ -83,8 +83,8 @@ def report(title, methods, labels, table, kind, genome=False):
         )
 
 
-def rice(folder, _embeddings):
-    layers, labels = evidence_from_pipeline(folder, rice_inputs())
+def rice(folder):
+    layers, labels = evidence_from_pipeline(folder / "rice", rice_inputs())
     evidence = Evidence(layers)
     papers = evidence.columns.drop(columns=["term_count", "wald_all"]).to_numpy()
     no_partners = Evidence([replace(layer, links=None) if layer.name == "interactions" else layer for layer in layers])
@@ -99,8 +99,8 @@ def rice(folder, _embeddings):
     report("Rice, whole genome", ablated, labels, DATA / "rice/genome_folds.tsv.gz", "random", genome=True)
 
 
-def cabbage(folder, embeddings):
-    layers, labels = evidence_from_pipeline(folder, cabbage_inputs() + ["--embeddings", embeddings] * bool(embeddings))
+def cabbage(folder):
+    layers, labels = evidence_from_pipeline(folder / "cabbage", [*cabbage_inputs(), "--embeddings", ESM])
     counts = describe(list(read_proteins(DATA / "cabbage/proteins.faa").sequences.values()), "CKSAAP", counts=True)
     distances = (counts**2).sum(axis=1)[:, None] + (counts**2).sum(axis=1) - 2 * counts @ counts.T
 
@@ -109,18 +109,10 @@ def cabbage(folder, embeddings):
 
     plain = Evidence([layer for layer in layers if layer.name != "embeddings"])
     methods = {"the paper's SVM": (svm, plain), "default": (DefaultModel, plain)}
-    if embeddings:
-        methods["default with embeddings"] = (DefaultModel, Evidence(layers))
+    methods["default with embeddings"] = (DefaultModel, Evidence(layers))
     report("Cabbage, random folds", methods, labels, DATA / "cabbage/folds.tsv", "random")
     report("Cabbage, families held out", methods, labels, DATA / "cabbage/folds.tsv", "family")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser()
-    parser.add_argument("species", nargs="*", default=["rice", "cabbage"])
-    parser.add_argument("--embeddings")
-    parser.add_argument("--work", type=Path)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for species in arguments.species:
-            globals()[species]((arguments.work or Path(scratch)).absolute() / species, arguments.embeddings)
+    run_steps(rice, cabbage)

@@ -1,11 +1,7 @@
 """Differential expression, WGCNA and ComBat-seq beside R, from files to files on two cores."""
 
-import sys
-import tempfile
-from pathlib import Path
-
 from sklearn.metrics import adjusted_rand_score
-from timing import stressrank, timed
+from timing import run_steps, stressrank, timed
 
 from stressrank.simulate.counts import balanced_samples
 from support.peers import de_agreement, read, rscript, simulated_counts, write_experiment
@@ -50,6 +46,4 @@ def combat(folder):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["de", "wgcna", "large_wgcna", "combat"]:
-        with tempfile.TemporaryDirectory() as scratch:
-            globals()[name](Path(scratch))
+    run_steps(de, wgcna, large_wgcna, combat)

@@ -1,19 +1,18 @@
-"""Descriptors beside iFeatureOmega, and homology.
+"""Descriptors beside iFeatureOmega, homology, and embeddings beside transformers.
 
-Usage: benchmarks/run proteins [descriptors|homology ...]
+Usage: benchmarks/run proteins [descriptors|homology|embeddings ...]
 The proteome is 40,000 of the cabbage proteins, drawn again and again with a tenth of their residues changed.
 """
 
-import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
-from timing import stressrank, timed
+from timing import run_steps, stressrank, timed
 
 from stressrank.evidence.proteins.descriptors import DESCRIPTORS, describe
 from stressrank.io.proteins import AMINO_ACIDS, read_proteins, write_fasta
-from support.machine import DATA
+from stressrank.launch.environment import python_environment
+from support.machine import DATA, sh
 from support.peers import ifeature_name, ifeature_omega
 
 PROTEOME = 40_000
@@ -49,7 +48,21 @@ def homology(folder):
     print(f"homology, {PROTEOME:,} x {len(KNOWN):,}: {seconds:.0f} s, {memory:.1f} GB")
 
 
+def embeddings(folder):
+    """On proteins that fit the model whole, since transformers has no rule for longer ones."""
+    chosen, model = [letters for letters in KNOWN[::2] if len(letters) <= 1022], folder / "esm"
+    write_fasta(dict(enumerate(chosen)), fasta := folder / "some.faa")
+    stressrank("fetch-esm", "--name", "facebook/esm2_t6_8M_UR50D", "--outdir", model)
+    ours, memory = stressrank("embed", "--proteins", fasta, "--model", model, "--cpus", 2, "--outdir", folder)
+    peer = [python_environment("transformers") / "python", Path(__file__).with_name("esm_reference.py")]
+    theirs, _ = timed(sh, *peer, "facebook/esm2_t6_8M_UR50D", fasta, folder / "theirs.npy")
+    pairs = zip(np.load(folder / "embeddings.npz")["vectors"], np.load(folder / "theirs.npy"), strict=True)
+    print(
+        f"embeddings of {len(chosen)} proteins, mean length {np.mean([*map(len, chosen)]):.0f}: "
+        f"{len(chosen) / ours:.1f} a second in {memory:.1f} GB, against {len(chosen) / theirs:.1f}; "
+        f"least correlation {min(np.corrcoef(*pair)[0, 1] for pair in pairs):.6f}"
+    )
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["descriptors", "homology"]:
-        with tempfile.TemporaryDirectory() as scratch:
-            globals()[name](Path(scratch))
+    run_steps(descriptors, homology, embeddings)

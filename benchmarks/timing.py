@@ -1,15 +1,30 @@
 """Timing whole commands, start-up included."""
 
+import argparse
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 
 def timed(function, *arguments, **options):
     started = time.perf_counter()
     result = function(*arguments, **options)
     return time.perf_counter() - started, result
+
+
+def run_steps(*steps):
+    """Those named on the command line, or all. Each gets a folder, which `--work` keeps for the next time."""
+    parser, by_name = argparse.ArgumentParser(), {step.__name__: step for step in steps}
+    parser.add_argument("steps", nargs="*", default=list(by_name), help=", ".join(by_name))
+    parser.add_argument("--work", type=Path)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := (arguments.work or Path(scratch)).absolute()).mkdir(exist_ok=True)
+        for name in arguments.steps:
+            by_name[name](folder)
 
 
 def stressrank(*arguments):

@@ -1,18 +1,24 @@
 """The demo in real containers and on a real Slurm. Between them, the runs use every process."""
 
 import gzip
+import io
 import os
 import re
+import shutil
+import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from stressrank.io.proteins import read_proteins, write_fasta
 from stressrank.launch.images import IMAGES
 from stressrank.launch.nextflow import nextflow_command
 from stressrank.simulate.study import write_study
 from support.archive import serving
 from support.engines import apptainer_environment, loopback_only, podman_environment, slurm
 from support.machine import ROOT, sh
+from support.peers import read
 from support.pipeline import quick_protocol, run
 
 ESM = "facebook/esm2_t6_8M_UR50D"
@@ -33,7 +39,7 @@ def on_slurm(tmp_path_factory):
     folder = tmp_path_factory.mktemp("slurm")
     # The run itself has no network, so set-up comes first.
     environment = apptainer_environment()
-    tools = [tool for tool in IMAGES if tool not in ("fastp", "deep")]
+    tools = [tool for tool in IMAGES if tool not in ("fastp", "deep", "cdhit")]
     sh(ROOT / "containers/build", "--engine", "singularity", *tools, env=os.environ | environment)
     nextflow_command()
     write_study(folder, 1)
@@ -82,14 +88,51 @@ def with_embeddings(study, tmp_path_factory):
     if certificates := os.environ.get("SSL_CERT_FILE"):
         passed_on.append(f"-v {certificates}:{certificates}:ro")
     (folder / "site.config").write_text(f"podman.runOptions = '--network host {' '.join(passed_on)}'")
-    inputs = ["--labels", study / "labels.tsv", "--proteins", study / "proteins.faa", "--embeddings", ESM]
-    options = ["-profile", "podman", "-c", "site.config", "--protocol", quick_protocol(folder)]
-    return run(folder, *inputs, *options, env=podman_environment())
+    options = ["-profile", "podman", "-c", "site.config", "--images", "debian"]
+    protocol = quick_protocol(folder, "labels: {max_identity: 0.5}\nstudy: {seeds: 1, comparison: {models: mlp}}")
+    proteins = read_proteins(study / "proteins.faa").sequences
+    known = read(study / "labels.tsv").query("stress == 'drought'").index
+    # Under names that CD-HIT would cut short: a protein too short for it, and two copies.
+    extra = {f"{'long' * 6}{n}": letters for n, letters in enumerate(["MELKW", proteins[known[0]], proteins[known[0]]])}
+    write_fasta(proteins | extra, folder / "all.faa")
+    write_fasta({f"new{n}": letters[5:] for n, letters in enumerate(list(proteins.values())[:9])}, folder / "new.faa")
+    (folder / "labels.tsv").write_text(
+        (study / "labels.tsv").read_text() + "".join(f"{name}\tdrought\n" for name in extra)
+    )
+    with serving() as server:
+        server.files["all.faa"] = (folder / "all.faa").read_bytes()
+        (folder / "preset.yaml").write_text(f"files: {{proteins: {{url: 'http://{server.host}/vol1/all.faa'}}}}")
+        inputs = ["--labels", "labels.tsv", "--preset", "preset.yaml", "--preset_cache", "cache", "--embeddings", ESM]
+        trained = run(folder, *inputs, *options, "--protocol", protocol, env=podman_environment())
+    shutil.copy(folder / "site.config", (second := tmp_path_factory.mktemp("applied")))
+    inputs = ["--model", trained.results / "model", "--proteins", folder / "new.faa"]
+    return trained, run(second, *inputs, *options, env=podman_environment())
 
 
-def test_embeddings_in_their_own_image(with_embeddings):
-    assert with_embeddings.trace.query("step == 'EMBED'")["container"].str.contains("/deep:").all()
-    assert with_embeddings.table("drought/metrics.tsv")["auroc"].iloc[0] > 0.6
+def test_tensorflow_runs_only_in_its_own_image(with_embeddings):
+    trained, _ = with_embeddings
+    deep = trained.trace[trained.trace["container"].str.contains("/deep:")]
+    assert set(deep["step"]) == {"FETCH_ESM", "EMBED", "STUDY"} and "drought, default" not in set(deep["tag"])
+    assert trained.table("drought/metrics.tsv")["auroc"].iloc[0] > 0.6
+    assert set(trained.table("drought/study/comparison.tsv").index) == {"mlp", "default"}
+
+
+def test_cd_hit_sets_aside_copies_and_keeps_short_proteins(with_embeddings):
+    trained, _ = with_embeddings
+    task = Path(trained.trace.query("step == 'CDHIT' and tag == 'drought'")["workdir"].iloc[0])
+    clusters, known = read(task / "drought.clusters.tsv"), trained.table("drought/ranking.tsv")["known"].sum()
+    assert len(clusters) == known - 1 and clusters.loc[[601, 602], "representative"].sum() < 2
+    assert (
+        f'"positives": {clusters["representative"].sum() + 1},'
+        in (trained.results / "drought/summary.json").read_text()
+    )
+
+
+def test_a_model_with_embeddings_scores_alike_in_the_pipeline_and_in_predict(with_embeddings):
+    trained, applied = with_embeddings
+    inputs = ["--model", trained.results / "model", "--proteins", trained.results.parent / "new.faa"]
+    predicted = read(io.StringIO(sh(sys.executable, "-m", "stressrank", "predict", *inputs)))["drought_score"]
+    assert predicted.to_dict() == pytest.approx(applied.table("drought/ranking.tsv")["score"].to_dict(), abs=1e-4)
 
 
 def test_the_demo_in_docker_with_no_shared_disk(in_docker):
@@ -119,7 +162,9 @@ def test_the_papers_gene_table_has_its_44_features(on_slurm):
 
 
 def test_every_process_has_run_in_an_image(in_docker, with_embeddings, on_slurm):
-    trace = pd.concat([in_docker.trace, with_embeddings.trace, on_slurm[0].trace]).query("status == 'COMPLETED'")
+    trace = pd.concat([in_docker.trace, *(one.trace for one in with_embeddings), on_slurm[0].trace]).query(
+        "status == 'COMPLETED'"
+    )
     assert trace["container"].str.contains("stressrank[/-]").all()
     ran = {re.sub(r".*_LAYER", "LAYER", step) for step in trace["step"]}
     assert ran == {module.stem.upper() for module in (ROOT / "modules").glob("*.nf")}

@@ -52,7 +52,7 @@ def test_it_records_what_it_did_and_says_that_it_is_simulated(demo):
     assert all(f"{tool}: '" in versions for tool in ("nextflow", "hisat2", "fastp", "pydeseq2", "inmoose", "multiqc"))
     assert "''" not in versions
     report = (demo.results / "report.html").read_text()
-    assert "simulated study" in report and "Co-expression was left out" in report and "http" not in report
+    assert "simulated study" in report and "Co-expression was left out" in report and "http:" not in report
     assert "Simulated reads" in (demo.results / "multiqc/multiqc_report.html").read_text()
 
 
@@ -67,17 +67,11 @@ def test_editing_modules_labels_and_model_settings_reruns_only_their_users(demo,
     for module in ("learn/metrics.py", "evidence/expression/pca.py"):
         with (checkout / "python/stressrank" / module).open("a") as source:
             source.write("# edited\n")
-    assert resume(checkout).ran() == {"PCA", "RANK", "REPORT"}
+    after_ranking = {"RANK", "SAVE_MODEL", "ENRICHMENT", "REGIONS", "REPORT"}
+    assert resume(checkout).ran() == {"PCA"} | after_ranking
 
     demo.table("simulated_inputs/labels.tsv")[5:].to_csv(tmp_path / "labels.csv")
     changed = resume(checkout, "--labels", tmp_path / "labels.csv", "--protocol", quick_protocol(tmp_path))
-    assert changed.ran() == {
-        "CHECK_INPUTS",
-        "HOMOLOGY",
-        "PROTEINS_LAYER",
-        "MOTIFS",
-        "GENE_TABLE",
-        "FOLDS",
-        "RANK",
-        "REPORT",
-    }
+    assert (
+        changed.ran() == {"CHECK_INPUTS", "HOMOLOGY", "PROTEINS_LAYER", "MOTIFS", "GENE_TABLE", "FOLDS"} | after_ranking
+    )

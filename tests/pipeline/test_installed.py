@@ -4,10 +4,12 @@ import os
 import sys
 
 import pytest
+import requests
 
 from stressrank.launch.environment import python_environment
 from support.machine import sh
 from support.pipeline import quick_protocol, run
+from support.web import served
 
 
 def ranked_genes(folder, **options):
@@ -16,7 +18,7 @@ def ranked_genes(folder, **options):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_stressrank_run_from_an_environment_that_is_not_activated(repository, tmp_path, source):
+def test_stressrank_run_from_an_environment_that_is_not_activated(repository, study, tmp_path, source):
     uv = [sys.executable, "-m", "uv", "--quiet"]
     if source == "wheel":
         sh(*uv, "build", "--wheel", "--out-dir", tmp_path, repository)
@@ -25,6 +27,20 @@ def test_stressrank_run_from_an_environment_that_is_not_activated(repository, tm
     sh(*uv, "pip", "install", "--python", tmp_path / "env", package)
     path = os.pathsep.join(folder for folder in os.get_exec_path() if not folder.startswith(sys.prefix))
     assert ranked_genes(tmp_path / "away", command=[tmp_path / "env/bin/stressrank", "run"], env={"PATH": path}) == 600
+
+    # With no other program at all, so with no Java and no Nextflow.
+    program, model, bare = (
+        tmp_path / "env/bin/stressrank",
+        tmp_path / "away/results/model",
+        {"PATH": str(tmp_path / "none")},
+    )
+    assert (
+        len(sh(program, "predict", "--model", model, "--proteins", study / "proteins.faa", env=bare).splitlines())
+        == 601
+    )
+    with served(model, [program], bare) as address:
+        assert requests.post(f"{address}/api/proteins", ">a\nMELKWHHPRS").json()["genes"][0]["gene_id"] == "a"
+        assert all(requests.get(address + page).ok for page in ("/", "/api", "/style.css", "/static/app.js"))
 
 
 def test_plain_nextflow_from_a_git_url_under_the_strict_parser(repository, strict_nextflow, tmp_path):

@@ -56,7 +56,11 @@ def apptainer_environment():
         need_program("micromamba")
         install = ["micromamba", "create", "-y", "-q", "-p", folder / "env", "-c", "conda-forge", "apptainer"]
         once(folder, "installing Apptainer", lambda: sh(*install))
-    return environment | {"PATH": f"{environment['PATH']}:{folder}/env/bin", "APPTAINER_NO_PRIVS": "1"}
+    return environment | {
+        "PATH": f"{environment['PATH']}:{folder}/env/bin",
+        "APPTAINER_NO_PRIVS": "1",
+        "APPTAINER_MKSQUASHFS_ARGS": "-comp lz4",
+    }
 
 
 def free_port():

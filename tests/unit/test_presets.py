@@ -1,4 +1,5 @@
 import gzip
+import json
 
 import pytest
 
@@ -64,3 +65,11 @@ def test_a_wrong_download_is_refused(server, tmp_path, preset, parameter, name, 
     server.files[name] = content
     with pytest.raises(InputError, match=message):
         fetch_parameter(parameter, sources, Downloader(attempts=1), tmp_path / parameter)
+
+
+def test_the_rice_presets_files_pass_the_check_together(server, cli, tmp_path):
+    preset = read_yaml(mirrored("rice", server, tmp_path), Preset)
+    files = [f"--{name}={fetch(server, 'rice', name, tmp_path)}" for name in preset.files]
+    cli("check", *files, "--drop_features", preset.drop_features, "--outdir", tmp_path)
+    stresses = json.loads((tmp_path / "plan.json").read_text())["stresses"]
+    assert [stress["name"] for stress in stresses] == ["cold", "drought", "heat", "salt"]

@@ -154,7 +154,7 @@ def _leak_notes(leaks: Leaks) -> list[str]:
 
 
 def _ranking(result: OutOfFold, task: Task, gene_ids: pd.Index, reasons: pd.DataFrame, seed: int) -> pd.DataFrame:
-    ranks = rankdata(-result.scores, method="min", axis=1).astype(int)
+    ranks = rankdata(-np.vstack([result.scores, result.scores.mean(axis=0)]), method="min", axis=1).astype(int)
     table = pd.DataFrame({"gene_id": gene_ids, "score": result.scores.mean(axis=0)})
     table = table.assign(
         known=(task.classes == POSITIVE) * 1, best_rank=ranks.min(axis=0), worst_rank=ranks.max(axis=0)

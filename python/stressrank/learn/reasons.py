@@ -17,7 +17,7 @@ _LEADING = 3
 _LEAST_PART = 0.05
 # Weaker likeness is met by chance.
 _LEAST_HOMOLOGY = 0.02
-_GENES_PER_BLOCK = 4096
+_GENES_PER_BLOCK = 1024
 _PLAIN = {"proteins": "its amino-acid composition", "embeddings": "its ESM-2 embedding"}
 _PLAIN[OF_TERM_MATES] = "the evidence on other genes with its terms"
 
@@ -60,12 +60,12 @@ class Wording:
             return self._telling_terms(genes, terms, sizes)
         if feature == PARTNERS and (tallies := self.votes.partners(genes)) is not None:
             return [
-                f"its network: {known:.0f} of {total:.0f} partners known"
+                f"network: {known:.0f} of {total:.0f} partners known"
                 for known, total in tallies[:, [THIS_STRESS, VOTING]]
             ]
         if feature == HOMOLOGUES and (similar := homologues(genes, len(self.votes.marks))) is not None:
             counts = (similar.tocsr() >= _LEAST_HOMOLOGY) @ self.votes.marks[:, :VOTING]
-            words = "{:.0f} of its {:.0f} labelled homologues known for this stress"
+            words = "labelled homologues: {:.0f} of {:.0f} known"
             return [words.format(*own) if own[1] else "no close labelled homologue" for own in counts]
         if (column := name.removesuffix(MISSING)) not in genes.evidence.columns:
             return [_PLAIN.get(name, name)] * len(genes)
@@ -76,7 +76,7 @@ class Wording:
         return [
             column + MISSING
             if np.isnan(value)
-            else f"{column} is {'high, ' * (level > 1)}{'low, ' * (level < -1)}{value:.3g}"
+            else f"{column} is {'high, ' * (level > 1)}{'low, ' * (level < -1)}{_number(value)}"
             for value, level in zip(values, levels.tolist(), strict=True)
         ]
 
@@ -89,7 +89,7 @@ class Wording:
                 continue
             best = start + np.argmax(size * odds[start:end, THIS_STRESS])
             known, total = tallies[best, [THIS_STRESS, VOTING]]
-            words.append(f"its terms, led by {self.term_names[terms.indices[best]]}: {known:.0f} of {total:.0f} known")
+            words.append(f"term {self.term_names[terms.indices[best]]}: {known:.0f} of {total:.0f} genes known")
         return words
 
     def _nearest(self, genes: Genes, terms: sparse.csr_array) -> list[tuple[str, float, str]]:
@@ -107,3 +107,7 @@ class Wording:
             for row in np.flatnonzero(likeness.max(axis=1) >= _LEAST_HOMOLOGY):
                 nearest[row] = (self.known_ids[best[row]], round(float(likeness[row, best[row]]), 2), kind)
         return nearest
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"

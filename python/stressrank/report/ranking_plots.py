@@ -13,6 +13,8 @@ from stressrank.report.style import BLUE, GREY, Picture
 
 _TOP = 100
 _PROCESSES_SHOWN = 12
+# Larger ones, such as "cellular process", say little.
+_MAX_PROCESS_SIZE = 1000
 
 
 def layer_importance(stress: StressResults) -> list[Picture]:
@@ -38,7 +40,7 @@ def layer_importance(stress: StressResults) -> list[Picture]:
 
 def enrichment_plots(stress: StressResults) -> list[Picture]:
     table = stress.tables.get("enrichment")
-    if table is None or table.empty:
+    if table is None or (table := table[table["all_genes"] <= _MAX_PROCESS_SIZE]).empty:
         return []
     shown = {
         name: table[table["genes"] == name].head(_PROCESSES_SHOWN).sort_values("fold_enrichment")
@@ -55,8 +57,8 @@ def enrichment_plots(stress: StressResults) -> list[Picture]:
         axes.set(title=name.capitalize() + ": none" * rows.empty, xlabel="Fold enrichment", xlim=(0, None))
     figure.colorbar(dots, label="-log10 FDR")
     caption = (
-        f"The most significant GO processes of the top {TOP_SHARE:.0%}, with their numbers of genes. Known genes "
-        "confirm themselves, so judge by the new candidates. If GO terms were also evidence, the model has learnt to "
-        "favour some of them."
+        f"The most significant GO processes of up to {_MAX_PROCESS_SIZE:,} genes, with their numbers in the top "
+        f"{TOP_SHARE:.0%}. Known genes confirm themselves, so judge by the new candidates. If GO terms were also "
+        "evidence, the model has learnt to favour some of them."
     )
     return [Picture(f"enrichment_{stress.folder}", caption, figure)]

@@ -50,7 +50,7 @@ class Gallery:
         picture.figure.set_layout_engine("none")
         picture.figure.savefig(png.with_suffix(".pdf"), dpi=300, metadata={"CreationDate": None})
         with Image.open(png) as image:
-            image.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(small := io.BytesIO(), "png")
+            image.convert("RGB").quantize(128).save(small := io.BytesIO(), "png")
         address = "data:image/png;base64," + base64.b64encode(small.getvalue()).decode()
         self.room -= len(address)
         return address if self.room >= 0 else ""

@@ -38,18 +38,17 @@ def give_verdict(results: StressResults) -> Verdict:
     top = min(TOP, summary["compared"])
     found = top * metrics.set_index(["folds", "method"]).loc[("random", model), f"precision_at_{TOP}"]
     chance = top * summary["positives"] / summary["compared"]
-    headline = f"Expect about {found:.0f} of the top {top} to be real."
-    outlook = f"That many were known {stress} genes when their labels were hidden, where chance gives {chance:.1f}. "
     if summary["background"] == "genome":
-        headline = headline.replace("about", "at least")
-        outlook += (
-            "The rest are the new candidates. Nobody has tested those, so their own rate is unknown, and may be lower."
+        headline = f"At least {found:.0f} of the top {top} can be expected to be real."
+        outlook = (
+            f"That many were known {stress} genes, found with their labels hidden, where chance gives {chance:.1f}. "
+            "Hiding the known genes leaves the new candidates: they are untested, so expect a lower rate among them."
         )
     else:
-        headline = (
-            f"Among genes that answer to some stress, expect about {found:.0f} of the top {top} to be {stress} genes."
+        headline = f"Among labelled genes, expect about {found:.0f} of the top {top} to be {stress} genes."
+        outlook = (
+            f"That many were found with labels hidden, where chance gives {chance:.1f}. In a genome, expect fewer."
         )
-        outlook += "In a whole genome, expect fewer."
     comparisons = [
         _compare(_KINDS[kind], rows.set_index("method"), model) for kind, rows in metrics.groupby("folds", sort=False)
     ]

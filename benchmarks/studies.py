@@ -1,0 +1,176 @@
+"""The studies' four costly steps beside plain loops, each side on the same two cores.
+
+Usage: benchmarks/run studies [elimination|networks|tuning|stability ...] [--work FOLDER]
+Both sides are timed inside this process. Slow peers run a stated share of their fits.
+"""
+
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from accuracy import evidence_from_pipeline
+from joblib import Parallel, delayed
+from scipy.stats import spearmanr
+from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
+from timing import run_steps, timed
+
+from stressrank.evidence.proteins.descriptors import describe
+from stressrank.io.labels import POSITIVE, UNLABELLED
+from stressrank.io.proteins import read_proteins
+from stressrank.learn.balancing import admitted
+from stressrank.learn.classifiers.elimination import select_features
+from stressrank.learn.classifiers.registry import make_classifier
+from stressrank.learn.classifiers.tuning import inner_splits
+from stressrank.learn.evaluation import Task, cross_validate, per_fold
+from stressrank.learn.evidence import Evidence
+from stressrank.learn.folds import make_folds
+from stressrank.learn.metrics import auroc
+from stressrank.learn.models import model_maker
+from stressrank.protocol import read_protocol
+from support.machine import DATA, ROOT
+from support.peers import read
+from support.real_runs import rice_inputs
+
+RECIPE = read_protocol(ROOT / "assets/protocols/rice-paper.yaml").learning
+PAPERS_FOREST = {"n_estimators": 300, "max_depth": 20, "min_samples_split": 10}
+
+
+class Rice:
+    """Dataset 6, on the paper's kinds of feature."""
+
+    def __init__(self, folder):
+        layers, self.labels = evidence_from_pipeline(folder / "rice", rice_inputs())
+        evidence, classes = Evidence(layers).only(RECIPE.features), self.labels.classes("drought")
+        self.task, self.truth = Task(evidence, classes, classes != UNLABELLED, False), classes == POSITIVE
+        self.dataset = self.task.compared & (self.truth | admitted(evidence, "dataset_6"))
+        self.matrix = evidence.standardised
+
+    def folds(self, repeats, seed=1):
+        return make_folds(self.labels, None, 5, repeats, seed).to_numpy().T
+
+    def ours(self, recipe, folds):
+        seconds, result = timed(cross_validate, model_maker(recipe), self.task, folds, 1, 2, "none")
+        return seconds, per_fold(result, self.truth, self.dataset)["auroc"]
+
+    def splits(self, folds):
+        return [(self.dataset & (row != fold), self.dataset & (row == fold)) for row in folds for fold in range(1, 6)]
+
+
+def say(title, ours, theirs, our_area, their_area):
+    print(
+        f"{title}: {ours:.1f} s against {theirs:.0f} s, {theirs / ours:.1f}x; "
+        f"AUROC {our_area:.3f} against {their_area:.3f}"
+    )
+
+
+def elimination(_folder):
+    """RFECV's fits cost the same whichever features are left, so every 40th size stands for all."""
+    proteins = read_proteins(DATA / "cabbage/proteins.faa").sequences
+    matrix = describe(list(proteins.values()), "CKSAAP", counts=True).astype(float)
+    positive = (read(DATA / "cabbage/labels.tsv")["stress"][list(proteins)] == "cold").to_numpy()
+    training, test = train_test_split(np.arange(len(matrix)), test_size=0.3, stratify=positive, random_state=0)
+    with threadpool_limits(2):
+        ours, selected = timed(select_features, matrix[training], positive[training], 5, 1)
+
+    def path(rows, validation):
+        kept, areas = np.arange(matrix.shape[1]), {}
+        while len(kept):
+            svm = LinearSVC(class_weight="balanced").fit(matrix[np.ix_(rows, kept)], positive[rows])
+            areas[len(kept)] = (
+                auroc(positive[validation], svm.decision_function(matrix[np.ix_(validation, kept)])),
+                kept,
+            )
+            kept = kept[np.sort(np.argsort(np.abs(svm.coef_[0]))[40:])]
+        return areas
+
+    splits = [(training[a], training[b]) for a, b in inner_splits(positive[training], 5, 1)]
+    seconds, paths = timed(
+        Parallel(2, prefer="threads"), (delayed(path)(*split) for split in [*splits, (training, test)])
+    )
+    curve = {size: np.mean([areas[size][0] for areas in paths[:5]]) for size in paths[0]}
+    say(
+        "SVM-RFE, peer on 1/40 of its fits",
+        ours,
+        40 * seconds * 5 / 6,
+        selected.curve.mean(axis=1).max(),
+        max(curve.values()),
+    )
+    for name, kept in {"ours": selected.columns, "peer": paths[5][max(curve, key=curve.get)][1]}.items():
+        svm = make_classifier("svm", 0, {"c": 30}).fit(matrix[np.ix_(training, kept)], positive[training])
+        area = auroc(positive[test], svm.predict_proba(matrix[np.ix_(test, kept)])[:, 1])
+        print(f"  {name}: {len(kept)} features, test AUROC {area:.3f}")
+
+
+def networks(folder):
+    import keras
+
+    from stressrank.learn.classifiers.networks import build
+
+    rice = Rice(folder)
+    for architecture in ("cnn", "mlp"):
+        ours, areas = rice.ours(RECIPE.but(model=[architecture], tune=False), rice.folds(20))
+
+        def plain(split, architecture=architecture):
+            model = build(architecture, rice.matrix.shape[1])
+            model.compile("adam", keras.losses.BinaryCrossentropy(from_logits=True))
+            model.fit(rice.matrix[split[0]], rice.truth[split[0]], epochs=10, batch_size=32, verbose=0)
+            return auroc(rice.truth[split[1]], model(rice.matrix[split[1]]).numpy()[:, 0])
+
+        with ThreadPoolExecutor(2) as pool:
+            theirs, their_areas = timed(lambda: list(pool.map(plain, rice.splits(rice.folds(4)))))
+        say(f"{architecture}, 100 fits, peer on 20", ours, 5 * theirs, areas[:20].mean(), np.mean(their_areas))
+
+
+def tuning(folder):
+    rice = Rice(folder)
+    for model in ("forest", "xgboost"):
+        ours, areas = rice.ours(RECIPE.but(model=[model], tune_by=["auroc"]), rice.folds(2))
+        grid = getattr(RECIPE.grids, model).model_dump()
+
+        def plain(training, test, model=model, grid=grid):
+            search = GridSearchCV(make_classifier(model, 0, {}), grid, scoring="roc_auc", cv=3, n_jobs=2)
+            search.fit(rice.matrix[training], rice.truth[training])
+            return auroc(rice.truth[test], search.predict_proba(rice.matrix[test])[:, 1])
+
+        theirs, their_areas = timed(lambda: [plain(*split) for split in rice.splits(rice.folds(1))])
+        say(
+            f"nested tuning of {model}, 10 outer folds, peer on 5",
+            ours,
+            2 * theirs,
+            areas[:5].mean(),
+            np.mean(their_areas),
+        )
+
+
+def stability(folder):
+    """Both sides use the paper's tuned forest. The spread of 1,000 forests follows from that of single ones."""
+    rice, share = Rice(folder), 20
+
+    def forest(seed):
+        rows, _ = train_test_split(np.flatnonzero(rice.dataset), test_size=0.2, random_state=seed)
+        fitted = make_classifier("forest", seed, PAPERS_FOREST).fit(rice.matrix[rows], rice.truth[rows])
+        return fitted.predict_proba(rice.matrix)[:, 1]
+
+    theirs, each = timed(Parallel(2, prefer="threads"), (delayed(forest)(seed) for seed in range(1000 // share)))
+    mean, spread = np.mean(each, axis=0), np.std(each, axis=0, ddof=1)
+    modelled = [mean + np.random.default_rng(seed).normal(0, spread / np.sqrt(1000)) for seed in (1, 2)]
+    make = model_maker(RECIPE.but(model=["forest"], tune=False), setting=PAPERS_FOREST)
+    runs = [
+        timed(cross_validate, make, rice.task, rice.folds(RECIPE.repeats, seed), seed, 2, "by all folds")
+        for seed in (1, 2)
+    ]
+    ours, rankings = np.mean([seconds for seconds, _ in runs]), [result.scores.mean(axis=0) for _, result in runs]
+    print(f"ranking: {ours:.0f} s against {share * theirs:.0f} s, {share * theirs / ours:.1f}x; peer on 1/{share}")
+    for name, (first, second) in {"ours": rankings, "1,000 forests": modelled}.items():
+        tops = [set(np.argsort(-scores)[: len(scores) // 20]) for scores in (first, second)]
+        shared = len(tops[0] & tops[1]) / len(tops[0])
+        print(f"  {name}, two seeds: Spearman {spearmanr(first, second)[0]:.5f}, {shared:.1%} of the top 5% shared")
+    new = ~rice.task.compared
+    print(f"  ours against the peer's, on unlabelled genes: Spearman {spearmanr(rankings[0][new], mean[new])[0]:.4f}")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    run_steps(elimination, networks, tuning, stability)
