@@ -9,7 +9,7 @@ process APPLY_MODEL {
     val stress
     // Nextflow does not see a change inside a folder, so the manifest's checksum comes with it.
     tuple path('_model'), val(checksum)
-    path 'gene_ids.txt'
+    tuple path('gene_ids.txt'), path(id_map, stageAs: '_input/*')
     path layers, stageAs: '_layers/*'
     val seed
 
@@ -19,6 +19,6 @@ process APPLY_MODEL {
     script:
     """
     stressrank-task ${task.cpus} code.zip apply-model --model _model ${option('stress', stress.name)} --gene_ids gene_ids.txt \\
-        ${option('layer', layers)} --seed ${seed} --outdir .
+        ${option('id_map', id_map)} ${option('layer', layers)} --seed ${seed} --outdir .
     """
 }

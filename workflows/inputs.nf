@@ -77,7 +77,7 @@ def describeRun(parameters, checked) {
         log.info("Up to ${String.format(java.util.Locale.US, '%,d', plan.fits)} model fits lie ahead.")
     }
 
-    def written = ['genes.txt', 'gene_ids.txt', 'labels.json', 'families.tsv', 'proteins.faa', 'references.faa', 'samples.tsv', 'read_samples.json', 'regions.tsv', 'learning.json', 'study.json', 'findings.json', 'versions.yml']
+    def written = ['genes.txt', 'gene_ids.txt', 'labels.json', 'families.tsv', 'proteins.faa', 'references.faa', 'samples.tsv', 'read_samples.json', 'regions.tsv', 'learning.json', 'study.json', 'evidence.json', 'findings.json', 'versions.yml']
         .collect { name -> checked.resolve(name) }
         .findAll { path -> path.exists() }
     def clustered = files("${checked}/to_cluster/*.faa").collect { path -> byContent(path) }

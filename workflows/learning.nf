@@ -40,12 +40,12 @@ workflow LEARNING {
         labels,
         layers,
         RANK.out.scorers.collect(sort: true),
-        training.map { r -> [r.references ?: [], r.given.id_map] },
+        training.map { r -> [r.evidence, r.references ?: [], r.given.id_map] },
         esm,
         options([simulated: given.demo]),
     )
     applying = run.filter { r -> r.given.model }
-    APPLY_MODEL(code('apply-model'), applying.flatMap { r -> r.plan.stresses }, applying.map { r -> [r.given.model[0], r.given.model[0].resolve('model.json').text.md5()] }, applying.map { r -> r.gene_ids }, layers, given.seed)
+    APPLY_MODEL(code('apply-model'), applying.flatMap { r -> r.plan.stresses }, applying.map { r -> [r.given.model[0], r.given.model[0].resolve('model.json').text.md5()] }, applying.map { r -> [r.gene_ids, r.given.id_map] }, layers, given.seed)
 
     emit:
     ranked = RANK.out.results.mix(APPLY_MODEL.out.results).map { paths -> paths[0].parent }

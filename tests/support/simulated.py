@@ -55,6 +55,15 @@ def make_model(checked, layers, folder, stresses=("drought",), folds=3):
         )
     command(
         *("save-model", "--labels", checked / "labels.json", *layer_options(layers), "--scorers", folder / "_scorers"),
-        *("--references", checked / "references.faa", "--simulated", True, "--outdir", folder / "model"),
+        *(
+            "--references",
+            checked / "references.faa",
+            "--protocol",
+            checked / "evidence.json",
+            "--simulated",
+            True,
+            "--outdir",
+            folder / "model",
+        ),
     )
     return folder / "model"

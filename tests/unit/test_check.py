@@ -79,7 +79,9 @@ def test_yes_or_no_labels_are_one_stress(cli, study, write, tmp_path):
     labels = write("gene_id,label\n" + "".join(f"Sim000{n}0,{n % 2}\n" for n in range(10, 50)))
     inputs = ["--features", study / "features.tsv", "--labels", labels]
     assert "name its one stress" in check(cli, tmp_path, *inputs, status=1)
-    assert check(cli, tmp_path, *inputs, "--stress", "salt")["stresses"] == [{"id": "salt", "name": "salt"}]
+    assert check(cli, tmp_path, *inputs, "--stress", "salt")["stresses"] == [
+        {"id": "salt", "name": "salt", "deep": False}
+    ]
 
 
 def test_an_accession_beside_counts_is_only_a_record(cli, study, write, tmp_path):

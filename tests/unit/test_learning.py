@@ -6,16 +6,20 @@ import pytest
 from scipy import sparse
 from sklearn import metrics
 
+from stressrank.evidence.proteins.layer import proteins_layer
 from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED, Labels
 from stressrank.io.layers import Layer, Links, load_layers
+from stressrank.io.pairs import read_families
 from stressrank.learn.background import choose_background
 from stressrank.learn.evaluation import Task, cross_validate
 from stressrank.learn.evidence import Evidence
-from stressrank.learn.folds import random_folds
+from stressrank.learn.folds import NEVER_TESTED, make_folds, random_folds
 from stressrank.learn.metrics import fold_metrics, precision_at_top
 from stressrank.learn.models import model_maker
 from stressrank.learn.ranking import rank_genes
 from stressrank.protocol.learning import Learning
+from stressrank.report.results import StressResults
+from stressrank.report.verdict import give_verdict
 
 DEFAULT = model_maker(Learning())
 SMALL_GRIDS = {
@@ -139,3 +143,29 @@ def test_default_scores_are_calibrated(task):
     scores = cross_validate(DEFAULT, task, three_folds(task), 1, 2).scores[0]
     for part in np.array_split(np.argsort(scores), 4):
         assert scores[part].mean() == pytest.approx(np.mean(task.classes[part] == POSITIVE), abs=0.05)
+
+
+@pytest.mark.parametrize("recipe", [{}, {"model": "forest", "features": ["genomic", "AAC"]}], ids=str)
+def test_proteins_given_only_for_the_known_genes_are_left_out(task, recipe):
+    rng, known = np.random.default_rng(0), np.flatnonzero(task.classes == POSITIVE).tolist()
+    proteins = proteins_layer({gene: "".join(rng.choice(list("ACDEFGHIK"), 50)) for gene in known}, 600, None)
+    leaky = replace(
+        task, evidence=Evidence([Layer("genomic", pd.DataFrame({"noise": rng.normal(size=600)})), proteins])
+    )
+    result = cross_validate(model_maker(Learning(**recipe)), leaky, three_folds(task), 1, 2)
+    assert metrics.roc_auc_score(task.classes == POSITIVE, result.scores[0]) < 0.62
+
+
+def test_families_known_only_for_labelled_genes_are_tested_only_on_those(task, checked):
+    labels = Labels.load(checked / "labels.json")
+    folds = make_folds(labels, read_families(checked / "proteins/families.tsv"), 3, 1, 1).set_axis(labels.gene_ids)
+    assert ((folds["family_1"] == NEVER_TESTED) == (task.classes == UNLABELLED)).all()
+    ranked = rank_genes(task, folds, Learning(features="terms"), 1, 2)
+    assert set(zip(ranked.metrics["folds"], ranked.metrics["background"], strict=True)) == {
+        ("random", "genome"),
+        ("family", "labelled"),
+    }
+    verdict = give_verdict(
+        StressResults("drought", ranked.summary | {"stress": "drought"}, {"metrics": ranked.metrics}, {})
+    )
+    assert "against other stresses' genes" in verdict.comparisons[1].sentence

@@ -33,6 +33,7 @@ def genes_of(path, exons=EXONS):
         "//,\nA,\ng2,\n\n//,\nB,\ng4,\n",
         "region\tgene_id\nA\tg2\nB\tg4\n",
         "A,g2\nB,g4\n",
+        "id chr start end\nA 1 1001 2000\nB 2 1 1500\n",
     ],
 )
 def test_every_form_gives_the_same_regions(write, text):
@@ -41,6 +42,7 @@ def test_every_form_gives_the_same_regions(write, text):
 
 def test_typed_intervals_introns_and_plain_lists(write):
     assert genes_of(write("1:300-400,chr2:1-9999")) == {"1:300-400": [0], "chr2:1-9999": [3]}
+    assert list(genes_of(write("1\t0\t200\tA\n2\t0\t1600\tchr2:1-1600\n"))) == ["A", "chr2:1-1600"]
     assert genes_of(write("g3\ng1\n", "my_qtl.txt"), None) == {"my_qtl": [2, 0]}
 
 
@@ -51,6 +53,7 @@ def test_typed_intervals_introns_and_plain_lists(write):
         ("chr1:1-500\nchr9:1-5", EXONS, "line 2: the annotation has no sequence 'chr9'"),
         ("chr1:500-1", EXONS, "ends before it starts"),
         ("chr1:1-500\nchr1 at 7 Mb", EXONS, "line 2: expected an interval"),
+        ("q chr1:50-3000 kb", EXONS, "in bases"),
         ("chr1:1.5-2.5", EXONS, "line 1"),
         ("chr\tstart\tend\n1\t1.5\t2.25\n", EXONS, "whole numbers of bases"),
         ("chr1:5000-6000", EXONS, "no gene lies in any"),

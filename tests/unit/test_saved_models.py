@@ -21,9 +21,9 @@ def predict(model, proteins, *options):
     return pd.read_csv(io.StringIO(output), sep="\t", index_col="gene_id")
 
 
-def apply(model, checked, layers, folder, status=0):
+def apply(model, checked, layers, folder, *options, status=0):
     arguments = ["--stress", "drought", "--gene_ids", checked / "gene_ids.txt", *layer_options(layers)]
-    done = command("apply-model", "--model", model, *arguments, "--outdir", folder, status=status)
+    done = command("apply-model", "--model", model, *arguments, *options, "--outdir", folder, status=status)
     return done.output if status else read_own_table(folder / "drought/ranking.tsv").set_index("gene_id")
 
 
@@ -66,6 +66,31 @@ def test_a_known_protein_under_another_name_is_still_scored_out_of_fold(model, r
     write_fasta({f"mine{n}": proteins[gene] for n, gene in enumerate(known)}, tmp_path / "renamed.faa")
     expected = predict(model, study / "proteins.faa")["drought_score"][known]
     np.testing.assert_allclose(predict(model, tmp_path / "renamed.faa")["drought_score"], expected, atol=1e-4)
+
+
+def test_genes_under_other_ids_stay_out_of_fold_with_a_map_and_are_flagged_without(
+    model, checked, layers, ranking, tmp_path
+):
+    names = (checked / "gene_ids.txt").read_text().split()
+    (tmp_path / "gene_ids.txt").write_text("".join(f"my{name}\n" for name in names))
+    (tmp_path / "map.csv").write_text("".join(f"my{name},{name}\n" for name in names))
+    mapped = apply(model, tmp_path, layers.values(), tmp_path, f"--id_map={tmp_path}/map.csv")
+    np.testing.assert_allclose(mapped["score"]["my" + ranking.index], ranking["score"], atol=1e-6)
+    apply(model, tmp_path, layers.values(), tmp_path)
+    assert "of these 600 genes were recognised" in (tmp_path / "drought/summary.json").read_text()
+
+
+def test_an_unrelated_protein_under_a_known_genes_id_is_a_new_gene(model, ranking, write):
+    known = ranking.index[ranking["known"] == 1][0]
+    scored = predict(model, write(f">{known}\nMELKWHHPRSTYFNNDQ\n>mine\nMELKWHHPRSTYFNNDQ\n"))
+    assert scored["drought_known"].sum() == 0 and scored["drought_score"].diff().abs().max() < 1e-6
+
+
+def test_terms_of_another_kind_count_as_lacking(model, checked, layers, study, write, tmp_path):
+    terms = write((study / "terms.tsv").read_text().replace("DOMAIN", "PF").replace("PROCESS", "PTHR"))
+    command("terms-layer", "--genes", checked / "genes.txt", "--terms", terms, "--outdir", tmp_path / "terms")
+    apply(model, checked, (layers | {"terms": tmp_path / "terms"}).values(), tmp_path)
+    assert "needs terms of its own kind" in (tmp_path / "drought/summary.json").read_text()
 
 
 def test_no_file_is_a_pickle(model):

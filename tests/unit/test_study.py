@@ -11,7 +11,7 @@ from stressrank.errors import InputError
 from stressrank.io.labels import OTHER_STRESS, POSITIVE, Labels
 from stressrank.learn.classifiers import sweep
 from stressrank.learn.default.model import DefaultModel
-from stressrank.learn.evaluation import NEVER_TESTED
+from stressrank.learn.folds import NEVER_TESTED
 from stressrank.learn.tasks import load_task
 from stressrank.protocol import Protocol, read_protocol
 from stressrank.protocol.plan import count_study_fits, fit_to_evidence, jobs, trials
@@ -137,6 +137,18 @@ def test_no_test_label_reaches_mlas_selection_or_tuning(task, protocol, labels):
     assert not first["selected_models"].equals(second["selected_models"])
 
 
+@pytest.mark.parametrize("known", [10, 15, 25, 200])
+def test_a_holdout_gets_its_share_of_a_small_class(task, protocol, labels, known):
+    few = replace(labels, known={"drought": list(range(known))})
+    holdouts = benches(task, protocol, few, "svm", 1, 1)[False].holdouts
+    assert np.abs((holdouts[:, :known] == 1).sum(axis=1) - 0.3 * known).max() <= 1
+
+
+def test_a_protocol_in_any_letter_case_and_with_any_line_ends(write):
+    typed = write("\ufeffLearning:\r\n  Model: SVM\r\n  features: [cksaap, Terms]\r\n", "typed.yaml")
+    assert read_protocol(typed) == Protocol(learning={"model": "svm", "features": ["CKSAAP", "terms"]})
+
+
 def test_the_two_t_tests():
     gains = np.random.default_rng(0).normal(0.01, 0.02, (20, 5))
     found = t_tests(
@@ -158,6 +170,7 @@ def test_the_two_t_tests():
         ("learning: {grids: {forest: {max_depth: [0]}}}", "learning.grids.forest.max_depth.0"),
         ("learning: {grids: {svm: {c: []}}}", "learning.grids.svm.c"),
         ("learning: {model: [svm, forest]}", "need `tune: true`"),
+        ("learning: {grids: {naive_bayes: {c: 1}}}", "'c' is not a key"),
         ("labels: {max_identity: 80}", "labels.max_identity"),
         ("learning: {folds: 3}\nlearning: {repeats: 2}", "given again on line 2"),
     ],

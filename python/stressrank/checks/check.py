@@ -53,6 +53,10 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
             problems.add(f"--{given} needs --labels or --model.")
     with problems.collect():
         checked.protocol = read_protocol(inputs.protocol)
+        if inputs.model and (saved := inputs.model / "evidence.json").is_file():
+            # Evidence must be made as the model's own was.
+            own = {name: getattr(read_protocol(saved), name) for name in ("expression", "interactions")}
+            checked.protocol = checked.protocol.model_copy(update=own)
     id_map = []
     with problems.collect():
         id_map = read_id_map(inputs.id_map)

@@ -14,6 +14,7 @@ from stressrank.learn.background import MIN_GENES
 MAX_STRESSES = 50
 _TAKEN_FOLDERS = {
     "code.zip",
+    "evidence.json",
     "id_map.tsv",
     "labels.json",
     "model.json",

@@ -33,6 +33,7 @@ def write_plan(checked: Checked, folder: Path) -> None:
     checked.findings.save(folder)
     write_json(protocol.model_dump(include={"learning"}), folder / "learning.json")
     write_json(protocol.model_dump(include={"learning", "study"}), folder / "study.json")
+    write_json(protocol.model_dump(include={"expression", "interactions"}), folder / "evidence.json")
     if checked.index:
         gene_ids = labels.gene_ids if labels else checked.index.genes
         write_lines(checked.index.genes, folder / "genes.txt")

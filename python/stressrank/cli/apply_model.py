@@ -7,6 +7,7 @@ from stressrank.cli import options
 from stressrank.io.files import read_lines, safe_name, write_json
 from stressrank.io.layers import load_layers
 from stressrank.io.tables import write_table
+from stressrank.learn.evidence import NEW
 from stressrank.learn.ranking import in_rank_order
 from stressrank.saved.model import SavedModel
 
@@ -15,17 +16,32 @@ from stressrank.saved.model import SavedModel
 @options.model
 @click.option("--stress", required=True)
 @options.gene_ids
+@options.id_map
 @options.layers
 @options.seed
 @options.cpus
 @options.outdir
-def command(model: Path, stress: str, gene_ids: Path, layers: list[Path], seed: int, cpus: int, outdir: Path) -> None:
+def command(
+    model: Path,
+    stress: str,
+    gene_ids: Path,
+    id_map: Path | None,
+    layers: list[Path],
+    seed: int,
+    cpus: int,
+    outdir: Path,
+) -> None:
     """Rank every gene for one stress with a saved model."""
-    saved, names, folder = SavedModel(model), read_lines(gene_ids), outdir / safe_name(stress)
+    saved, names, folder = SavedModel(model, id_map), read_lines(gene_ids), outdir / safe_name(stress)
     evidence = saved.evidence(load_layers(layers), names)
     scorer, notes = saved.choose_scorer(stress, evidence)
     write_table(in_rank_order(saved.score(stress, scorer, evidence, names, cpus), seed), folder / "ranking.tsv")
     write_table(pd.DataFrame(scorer.metrics), folder / "metrics.tsv")
+    if (own := int((evidence.positions != NEW).sum())) < len(names):
+        notes.append(
+            f"{own:,} of these {len(names):,} genes were recognised as the model's own. If the others are too, under "
+            "other IDs, give --id_map: otherwise models that saw their labels score them."
+        )
     notes += ["These figures are from the run that made the model. On other genes or evidence it may do worse."]
     write_json(
         {"stress": stress} | scorer.summary | {"notes": notes + scorer.summary["notes"]}, folder / "summary.json"

@@ -15,6 +15,7 @@ from stressrank.io.model_folder import seal
 @options.checked_labels
 @options.layers
 @click.option("--scorers", type=options.FOLDER, required=True, help="Holds each stress's from `stressrank rank`.")
+@click.option("--protocol", type=options.FILE, required=True, help="evidence.json from `stressrank check`.")
 @click.option("--references", type=options.FILE)
 @click.option("--esm", type=options.FOLDER)
 @options.id_map
@@ -24,6 +25,7 @@ def command(
     labels: Path,
     layers: list[Path],
     scorers: Path,
+    protocol: Path,
     references: Path | None,
     esm: Path | None,
     id_map: Path | None,
@@ -33,6 +35,7 @@ def command(
     """Gather all that is needed to score again, or to fit again, and seal it with checksums."""
     shutil.copytree(scorers, outdir)
     shutil.copyfile(labels, outdir / "labels.json")
+    shutil.copyfile(protocol, outdir / "evidence.json")
     names = sorted(read_json(layer / "layer.json")["name"] for layer in layers)
     for layer in layers:
         shutil.copytree(layer, outdir / "_evidence" / read_json(layer / "layer.json")["name"])

@@ -22,7 +22,7 @@ def to_numbers(table: Table, cells: pd.DataFrame, *, remedy: str = "", counts: b
         value = cells.iat[row, column]
         return table.error(cells.index[row], f"'{value}' in column '{cells.columns[column]}' {cause}")
 
-    if not text.str.isdecimal().all():
+    if not (text.str.isdecimal() & text.str.isascii()).all():
         text = text.str.lower().str.replace("[ \u00a0\u202f']", "", regex=True).str.replace("\u2212", "-")
         text = text.replace(_FLAGS).mask(text.isin(_MISSING), "nan")
         comma, dot = _role(text, ","), _role(text, ".")

@@ -12,8 +12,11 @@ from stressrank.io.ids import GeneIndex, Match, gene_ids
 from stressrank.io.numbers import to_numbers
 from stressrank.io.tables import GENE_HEADINGS, Table, read_table, table_lines
 
-_INTERVAL = re.compile(r"([^\s:,;\"]+):\s*(\d[\d,]*)\s*(?:-|\u2013|\.\.)\s*(\d+(?:,\d{3}(?![\w:]))*)(?![\d.])")
-_NAMES = ("region", "name", "qtl")
+_INTERVAL = re.compile(
+    r"([^\s:,;\"]+):\s*(\d[\d,]*)\s*(?:-|\u2013|\.\.)\s*(\d+(?:,\d{3}(?![\w:]))*)(?![\d.]|\s*[kKmM][bB])"
+)
+_COLUMNS = re.compile(r"(?:^|[\s;,])[^\s:;,]+([\t ;,])\d+\1\d+(?:\1|$)")
+_NAMES = ("region", "name", "qtl", "id")
 _SEQUENCES = ("chrom", "chr", "chromosome")
 _PADDING = ' \t,;"'
 
@@ -24,13 +27,11 @@ def read_regions(
     """Rows of region and gene, how the IDs matched, and notes. Intervals need the annotation's exons."""
     numbered = enumerate(table_lines(path), 1)
     lines = {number: bare for number, line in numbered if (bare := line.strip(_PADDING + "\n")) and bare[0] != "#"}
-    if "//" in lines.values():
-        listed = _separated_lists(list(lines.values()))
-    elif any(re.search(r":\s*\d[\d,.]*\s*[-\u2013.]", line) for line in lines.values()):
+    if "//" in (first_cells := [re.split('[\t,;"]', line)[0].strip() for line in lines.values()]):
+        listed = _separated_lists(first_cells)
+    elif any(re.search(r":\s*\d[\d,.]*\s*[-\u2013.]", line) and not _COLUMNS.search(line) for line in lines.values()):
         return _genes_within(_written_intervals(lines, path.name), path.name, index, exons)
-    elif (table := read_table(path, (*GENE_HEADINGS, *_SEQUENCES), header=False)).cells.shape[
-        1
-    ] > 2 and not table.heading(*GENE_HEADINGS):
+    elif _holds_intervals(table := read_table(path, (*GENE_HEADINGS, *_SEQUENCES), header=False)):
         return _genes_within(_columns_of_intervals(table, path), path.name, index, exons)
     else:
         ids = gene_ids(table)
@@ -41,6 +42,12 @@ def read_regions(
         listed = pd.DataFrame({"region": names, "id": ids})
     pairs, match = index.join(listed["id"], path.name)
     return pd.DataFrame({"region": listed["region"].to_numpy()[pairs["row"]], "gene": pairs["gene"]}), [match], []
+
+
+def _holds_intervals(table: Table) -> bool:
+    if not table.has_header:
+        return table.cells.shape[1] > 2
+    return bool(table.heading(*_SEQUENCES)) and not table.heading("gene_id", "gene")
 
 
 def _separated_lists(lines: list[str]) -> pd.DataFrame:
@@ -55,7 +62,7 @@ def _written_intervals(lines: dict[int, str], source: str) -> pd.DataFrame:
     rows: dict[tuple[int, int], tuple] = {}
     for number, line in lines.items():
         if not (found := list(_INTERVAL.finditer(line))) and (rows or ":" in line):
-            raise InputError(f"{source}, line {number}: expected an interval such as chr1:1000-2000.")
+            raise InputError(f"{source}, line {number}: expected an interval such as chr1:1000-2000, in bases.")
         name = _INTERVAL.sub("", line).strip(_PADDING) if len(found) == 1 else ""
         for match in found:
             rows[number, match.start()] = (

@@ -48,7 +48,7 @@ class Table:
             if name in headings:
                 return name
             for heading in headings:
-                if heading_key(heading) == heading_key(name):
+                if heading_key(heading).replace("_", "") == heading_key(name).replace("_", ""):
                     return heading
         return None
 

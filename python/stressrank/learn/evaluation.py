@@ -12,13 +12,12 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from threadpoolctl import threadpool_limits
 
-from stressrank.io.labels import POSITIVE
+from stressrank.io.labels import POSITIVE, UNLABELLED
 from stressrank.learn.evidence import Evidence, Genes
+from stressrank.learn.folds import NEVER_TESTED
 from stressrank.learn.leaks import NO_LEAKS, Leaks, find_leaks
 from stressrank.learn.metrics import METRICS, TOP, fold_metrics, precision_at_top
 
-# In place of a fold, for the training genes of a holdout.
-NEVER_TESTED = -1
 _MIN_PER_CLASS_IN_TRAINING = 4
 
 
@@ -30,6 +29,10 @@ class Task:
     classes: np.ndarray
     compared: np.ndarray
     leave_out_leaks: bool = True
+
+    @property
+    def background(self) -> str:
+        return "genome" if UNLABELLED in self.classes[self.compared] else "labelled"
 
     def shuffled(self, folds: np.ndarray, seed: int) -> "Task":
         """Labels swapped at random within each fold, so that folds keep their balance."""

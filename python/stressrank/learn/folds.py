@@ -7,6 +7,9 @@ from scipy.sparse.csgraph import connected_components
 
 from stressrank.io.labels import Labels
 
+# In place of a fold: for the training genes of a holdout, and for genes whose family is not known.
+NEVER_TESTED = -1
+
 
 def make_folds(labels: Labels, families: pd.DataFrame | None, folds: int, repeats: int, seed: int) -> pd.DataFrame:
     """Columns `random_1`, ... and, given rows of gene and family, `family` and `family_1`, ... Folds count from 1."""
@@ -24,8 +27,12 @@ def make_folds(labels: Labels, families: pd.DataFrame | None, folds: int, repeat
         table[f"random_{repeat}"] = 1 + random_folds(strata[first], folds, np.random.default_rng([seed, repeat]))[unit]
     if families is not None:
         table["family"] = family = family_numbers(pd.concat([families, twins]), genes)
+        # If only the families of labelled genes stayed together, having a relative in training would tell the label.
+        dealt = member.any(axis=1) | ("labelled_only" not in families)
         for repeat in range(1, repeats + 1):
-            table[f"family_{repeat}"] = 1 + family_folds(strata, family, folds, np.random.default_rng([seed, repeat]))
+            table[name := f"family_{repeat}"] = NEVER_TESTED
+            rng = np.random.default_rng([seed, repeat])
+            table.loc[dealt, name] = 1 + family_folds(pd.factorize(strata[dealt], True)[0], family[dealt], folds, rng)
     return table
 
 

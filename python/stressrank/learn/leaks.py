@@ -35,7 +35,7 @@ class Leaks:
 
     def _reduce(self, layer: Layer) -> Layer:
         if layer.name in self.layers:
-            return Layer(layer.name, layer.columns[[]], aside=layer.aside)
+            return Layer(layer.name, layer.columns[[]], aside=layer.aside.assign(sequence=""))
         layer = replace(layer, columns=layer.columns.drop(columns=list(self.columns), errors="ignore"))
         if layer.name != "terms" or not layer.links:
             return layer
@@ -67,6 +67,7 @@ def find_leaks(genes: Genes, classes: np.ndarray) -> Leaks:
     leaking |= ((areas - 0.5).abs() >= MAX_AUROC - 0.5).reindex(table.columns, fill_value=False)
     covered = np.array([layer.covered[genes.rows] for layer in evidence.layers.values()])
     leaking_layers = _gives_away(covered[:, labelled].sum(axis=1), covered.sum(axis=1), labelled)
+    leaking_layers |= _gives_away(covered[:, positive].sum(axis=1), covered.sum(axis=1), positive)
     return Leaks(
         frozenset(table.columns[leaking]),
         frozenset(compress(evidence.terms.names, leaking_terms)),

@@ -10,10 +10,11 @@ from scipy.stats import rankdata
 
 from stressrank.errors import InputError, examples
 from stressrank.io.labels import POSITIVE, UNLABELLED
-from stressrank.learn.background import choose_background
+from stressrank.learn.background import MIN_GENES, choose_background
 from stressrank.learn.baselines import baselines
 from stressrank.learn.evaluation import Fit, OutOfFold, Task, cross_validate, summarise
 from stressrank.learn.evidence import Genes
+from stressrank.learn.folds import NEVER_TESTED
 from stressrank.learn.leaks import Leaks
 from stressrank.learn.models import model_maker
 from stressrank.learn.reasons import Wording
@@ -56,8 +57,11 @@ def rank_genes(
     if "proteins" in task.evidence.layers and task.evidence.layers.keys() - SEQUENCE_LAYERS:
         try:
             evidence = task.evidence.only(SEQUENCE_LAYERS)
+            background = "labelled" if task.background == "labelled" else None
             covered = evidence.covered & (task.compared | (task.classes == UNLABELLED))
-            alone = replace(task, evidence=evidence, compared=choose_background(None, task.classes, covered, "")[1])
+            alone = replace(
+                task, evidence=evidence, compared=choose_background(background, task.classes, covered, "")[1]
+            )
         except InputError:
             notes.append("Too few known genes have a protein to make a model for bare sequences.")
         else:
@@ -84,45 +88,48 @@ def _evaluate(
     random, family = (
         folds.filter(regex=rf"^{kind}_\d+$").to_numpy().T[: recipe.repeats] for kind in ("random", "family")
     )
-    kinds = {"random": random}
+    kinds = {"random": (task, random)}
+    grouped = replace(task, compared=task.compared & (family != NEVER_TESTED).all(axis=0))
     if not task.can_use(random[0]):
         raise InputError(
             "Some training folds would hold too few genes of one class. Raise learning.folds, or add labels."
         )
     if not len(family):
         notes.append("The model was not tested on unseen families, since the genes' families are not known.")
-    elif not all(map(task.can_use, family)):
+    elif np.sum(grouped.compared & (task.classes != POSITIVE)) < MIN_GENES:
+        notes.append("The model was not tested on unseen families. That needs --families, or genes of other stresses.")
+    elif not all(map(grouped.can_use, family)):
         notes.append("The model was not tested on unseen families: one family holds nearly all of a class.")
     elif "family" in folds and not folds["family"][task.classes == POSITIVE].duplicated().any():
         notes.append("The model was not tested on unseen families: no two known genes share a family.")
     else:
-        kinds["family"] = family[:CHECKING_REPEATS]
+        kinds["family"] = (grouped, family[:CHECKING_REPEATS])
 
     def keep(fit: Fit) -> Member | None:
         return Member(fit.model.model_.fitted_, fit.leaks) if recipe.is_default and fit.repeat == 0 else None
 
     progress(f"random folds: {recipe.name}")
     result = cross_validate(make, task, random, seed, cpus, "by fold" if recipe.is_default else "by all folds", keep)
-    for kind, repeats in kinds.items():
-        trials = [(recipe.name, make, task, repeats)]
+    for kind, (own, repeats) in kinds.items():
+        trials = [(recipe.name, make, own, repeats)]
         trials += [
-            (name, rule, replace(task, leave_out_leaks=False), repeats)
+            (name, rule, replace(own, leave_out_leaks=False), repeats)
             for name, rule in baselines(task.evidence).items()
         ]
-        trials.append((SHUFFLED, make, task.shuffled(repeats[0], seed), repeats[:1]))
+        trials.append((SHUFFLED, make, own.shuffled(repeats[0], seed), repeats[:1]))
         for name, make_model, trial, dealt in trials:
             scored = result
             if (kind, name) != ("random", recipe.name):
                 progress(f"{kind} folds: {name}")
                 scored = cross_validate(make_model, trial, dealt, seed, cpus, "none")
-            rows.append({"folds": kind, "method": name, **summarise(scored, trial)})
+            rows.append({"folds": kind, "method": name, "background": own.background, **summarise(scored, trial)})
     return _Evaluated(recipe.name, result, rows, notes + _leak_notes(Leaks.of_all(result.leaks)))
 
 
 def _summary(evaluated: _Evaluated, task: Task) -> dict[str, Any]:
     return {
         "model": evaluated.name,
-        "background": "genome" if UNLABELLED in task.classes[task.compared] else "labelled",
+        "background": task.background,
         "compared": int(task.compared.sum()),
         "positives": int((task.classes[task.compared] == POSITIVE).sum()),
         "folds": len(np.unique(evaluated.result.folds)),

@@ -43,7 +43,16 @@ class Scorer:
         """The layers and columns that it needs, and this evidence does not have."""
         lacking = [name for name in self.needs if name not in evidence.layers]
         wanted = (column for name, columns in self.needs.items() if name not in lacking for column in columns)
-        return lacking + [column for column in wanted if column not in evidence.columns]
+        filled = evidence.columns.columns[evidence.columns.count() > 0]
+        lacking += [
+            column
+            for column in wanted
+            if column not in (filled if column in self.wording.scales.columns else evidence.columns)
+        ]
+        terms = evidence.terms
+        if self.wording.term_names and 2 * terms.named(self.wording.term_names).nnz < terms.matrix.nnz:
+            lacking.append(f"terms of its own kind, such as {self.wording.term_names[0]}")
+        return lacking
 
     def score(self, evidence: Evidence, cpus: int = 1) -> pd.DataFrame:
         evidence = evidence.only(self.needs)

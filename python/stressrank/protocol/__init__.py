@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from stressrank.protocol.learning import Learning, Study
+from stressrank.protocol.learning import DESCRIPTOR_NAMES, Learning, Study
 from stressrank.protocol.section import Section, read_yaml
 
 
@@ -39,6 +39,19 @@ class Protocol(Section):
     labels: KnownGenes = KnownGenes()
     learning: Learning = Learning()
     study: Study = Study()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_letter_case(cls, given: object) -> object:
+        return _respelt(given)
+
+
+def _respelt(given: object) -> object:
+    if isinstance(given, str):
+        return given.upper() if given.upper() in DESCRIPTOR_NAMES else given.lower()
+    if isinstance(given, dict):
+        return {key: _respelt(value) for key, value in given.items()}
+    return [*map(_respelt, given)] if isinstance(given, list) else given
 
 
 def read_protocol(path: Path | None) -> Protocol:

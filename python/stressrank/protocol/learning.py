@@ -65,6 +65,8 @@ class Learning(Section):
 
     @property
     def name(self) -> str:
+        if self.model == [DEFAULT] and not self.is_default:
+            return "narrowed default"
         return "tuned " * self.tune + " or ".join(self.model)
 
     @property

@@ -23,7 +23,8 @@ class Section(BaseModel):
             return {} if given is None else given
         given = {str(key).lower(): value for key, value in given.items()}
         unknown = [
-            f"'{key}' is not a key; did you mean '{get_close_matches(key, cls.model_fields, 1, 0)[0]}'?"
+            f"'{key}' is not a key"
+            + next((f"; did you mean '{close}'?" for close in get_close_matches(key, cls.model_fields, 1, 0)), ".")
             for key in given
             if key not in cls.model_fields
         ]

@@ -86,7 +86,11 @@ _SECTIONS: dict[str, tuple[str, str, Callable[[pd.DataFrame], Figure] | None]] =
         "Ten sets drawn from the negatives that the dataset leaves out.",
         _by_metric("model", "set"),
     ),
-    "importance": ("Importance", "The AUROC lost on held-out genes when one feature is shuffled.", _importance),
+    "importance": (
+        "Importance",
+        "The AUROC lost on held-out genes when a feature (of the first 100) is shuffled.",
+        _importance,
+    ),
     "ablation": ("Ablation", "The model without each layer, and on each alone.", _by_metric("model", "layers")),
     "screening": (
         "Descriptors by models",

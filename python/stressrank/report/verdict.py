@@ -8,6 +8,7 @@ from stressrank.learn.metrics import TOP
 from stressrank.report.results import StressResults
 
 _OTHER_MODELS = ("default", "sequence only")
+_AMONG_LABELLED = " (against other stresses' genes, a harder test, since the rest need --families)"
 _KINDS = {"random": "On genes from families it has seen", "family": "On families it has never seen"}
 
 
@@ -49,9 +50,10 @@ def give_verdict(results: StressResults) -> Verdict:
         outlook = (
             f"That many were found with labels hidden, where chance gives {chance:.1f}. In a genome, expect fewer."
         )
-    comparisons = [
-        _compare(_KINDS[kind], rows.set_index("method"), model) for kind, rows in metrics.groupby("folds", sort=False)
-    ]
+    comparisons = []
+    for kind, rows in metrics.groupby("folds", sort=False):
+        narrower = rows["background"].iloc[0] != summary["background"]
+        comparisons.append(_compare(_KINDS[kind] + _AMONG_LABELLED * narrower, rows.set_index("method"), model))
     return Verdict(meaning, found, headline, outlook, comparisons)
 
 
@@ -60,7 +62,9 @@ def _compare(where: str, rows: pd.DataFrame, model: str) -> Comparison:
     rows = rows.dropna(subset="auroc")
     if model not in rows.index:
         return Comparison(False, "Not tested", f"{where}, the model could not be tested: no fold holds both classes.")
-    rivals = rows["auroc"].drop([model, *_OTHER_MODELS], errors="ignore").combine_first(pd.Series({"chance": 0.5}))
+    rivals = (
+        rows["auroc"].drop(list({model, *_OTHER_MODELS}), errors="ignore").combine_first(pd.Series({"chance": 0.5}))
+    )
     own, best = rows.loc[model, "auroc"], rivals.idxmax()
     ahead = bool(own - rivals[best] > rows.loc[model, "auroc_sd"])
     outcome = "beats the simple baselines" if ahead else "is not clearly better than the simple baselines"

@@ -22,8 +22,9 @@ from stressrank.saved.packing import load_scorer
 
 
 class SavedModel:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, id_map: Path | None = None) -> None:
         self.folder, self.manifest = folder, open_manifest(folder)
+        self._id_maps = [folder / "id_map.tsv" if self.has("id_map.tsv") else None, id_map]
         self.stresses = list(self.manifest.stresses)
         self.labels = Labels.load(folder / "labels.json")
         self._scorers: dict[tuple[str, str], Scorer] = {}
@@ -35,9 +36,7 @@ class SavedModel:
 
     @cached_property
     def index(self) -> GeneIndex:
-        return GeneIndex(
-            self.labels.gene_ids, read_id_map(self.folder / "id_map.tsv" if self.has("id_map.tsv") else None)
-        )
+        return GeneIndex(self.labels.gene_ids, [row for path in self._id_maps for row in read_id_map(path)])
 
     @cached_property
     def references(self) -> dict[int, str]:
@@ -62,12 +61,15 @@ class SavedModel:
         return self.scorer(stress, "sequence") if self.has(f"{self.manifest.stresses[stress]}/sequence.json") else None
 
     def evidence(self, layers: Sequence[Layer], gene_ids: Sequence[str]) -> Evidence:
-        """A gene counts as one of the model's own by a labelled protein's exact sequence, or else by its ID."""
+        """A gene is the model's own by its ID, unless its protein is unrelated, or as a labelled protein's copy."""
         positions = np.array([next(iter(self.index.find(name)), NEW) for name in gene_ids], int)
-        for layer in (layer for layer in layers if layer.name == "proteins"):
-            for row, letters in enumerate(layer.aside["sequence"].tolist()):
-                if self.references.get(positions[row]) != letters:
-                    positions[row] = self._position_of_sequence.get(letters, positions[row])
+        for layer in layers:
+            if layer.name == "proteins" and layer.links:
+                hits = layer.links.matrix.tocoo()
+                related = np.isin(np.arange(len(positions)), hits.row[hits.col == positions[hits.row]])
+                for row, letters in enumerate(layer.aside["sequence"].tolist()):
+                    if positions[row] == NEW or (letters and not related[row] and positions[row] in self.references):
+                        positions[row] = self._position_of_sequence.get(letters, NEW)
         return Evidence([layer for layer in layers if layer.name in self.manifest.layers] or layers, positions)
 
     def choose_scorer(self, stress: str, evidence: Evidence) -> tuple[Scorer, list[str]]:
@@ -102,6 +104,7 @@ def quality(scorer: Scorer) -> dict[str, Any]:
         "threshold": scorer.threshold,
         **{name: own["random"][name] for name in ("precision", "recall", "auroc")},
         "family_auroc": None if np.isnan(family) else family,
+        "family_background": own.get("family", {}).get("background"),
         **{name: scorer.summary[name] for name in ("background", "positives", "compared")},
         "evidence": list(scorer.needs),
     }

@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator
 
 from stressrank.io.labels import POSITIVE, Labels
 from stressrank.learn.balancing import admitted, stand_ins
-from stressrank.learn.evaluation import NEVER_TESTED, Fit, OutOfFold, Task, cross_validate, fold_seed, per_fold
-from stressrank.learn.folds import make_folds
+from stressrank.learn.evaluation import Fit, OutOfFold, Task, cross_validate, fold_seed, per_fold
+from stressrank.learn.folds import NEVER_TESTED, make_folds
 from stressrank.learn.models import model_maker
 from stressrank.protocol import Protocol
 from stressrank.protocol.plan import Trial, seeds_for
@@ -45,8 +45,9 @@ class Bench:
 
     @cached_property
     def holdouts(self) -> np.ndarray:
-        parts = round(_HOLDOUT_PARTS * self.protocol.study.test_share)
-        return np.where(self.deal(_HOLDOUT_PARTS, self.seeds) <= parts, 1, NEVER_TESTED)
+        # The tested parts are spread evenly, since a small class is dealt to the first few only.
+        reached = np.round(np.arange(_HOLDOUT_PARTS + 1) * self.protocol.study.test_share)
+        return np.where(np.diff(reached)[self.deal(_HOLDOUT_PARTS, self.seeds) - 1] > 0, 1, NEVER_TESTED)
 
     def run(self, model: str, trial: Trial) -> OutOfFold:
         if (model, trial) not in self._done:

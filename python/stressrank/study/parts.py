@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from stressrank.learn.evaluation import NEVER_TESTED, OutOfFold
+from stressrank.learn.evaluation import OutOfFold
+from stressrank.learn.folds import NEVER_TESTED
 from stressrank.learn.metrics import curves
 from stressrank.protocol.plan import trials
 from stressrank.study.bench import Bench

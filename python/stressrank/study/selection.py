@@ -7,9 +7,10 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from stressrank.learn.classifiers.elimination import select_features
-from stressrank.learn.evaluation import NEVER_TESTED, Fit, cross_validate
+from stressrank.learn.evaluation import Fit, cross_validate
 from stressrank.learn.evidence import Genes
 from stressrank.learn.features import Features
+from stressrank.learn.folds import NEVER_TESTED
 from stressrank.learn.models import model_maker
 from stressrank.protocol.learning import DEFAULT
 from stressrank.study.bench import PUBLISHED, UNBIASED, Bench

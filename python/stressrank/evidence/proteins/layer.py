@@ -36,14 +36,11 @@ class Homology:
         return cls.of(matrix, references)
 
     def families(self) -> pd.DataFrame:
-        """Rows of gene and family. Only references link families, so one chimeric protein cannot."""
-        hits = self.bits.tocoo()
-        strong = pd.DataFrame({"gene": hits.row, "family": hits.col, "bits": hits.data}).query(
-            f"bits >= {_FAMILY_BITS}"
-        )
-        best = ~strong.sort_values("bits", ascending=False, kind="stable").duplicated("gene").sort_index()
-        own = pd.DataFrame({"gene": self.references, "family": range(len(self.references))})
-        return pd.concat([own, strong.loc[best | strong["gene"].isin(self.references), ["gene", "family"]]])
+        """Rows of gene and family, for the references alone: other genes were not compared with one another."""
+        hits = self.bits[self.references].tocoo()
+        strong, own = hits.data >= _FAMILY_BITS, np.arange(len(self.references))
+        genes, families = self.references[np.append(own, hits.row[strong])], np.append(own, hits.col[strong])
+        return pd.DataFrame({"gene": genes, "family": families, "labelled_only": 1})
 
 
 def proteins_layer(sequences: dict[int, str], genes: int, homology: Homology | None) -> Layer:
