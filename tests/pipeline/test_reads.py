@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from stressrank.launch.nextflow import nextflow_command
 from stressrank.simulate.genome import simulate_genome
 from stressrank.simulate.reads import write_reads
 from support.engines import wait_until
-from support.machine import real_data, sh
+from support.machine import ROOT, real_data, sh
 from support.peers import paper_chain, reference_by_hand
 from support.pipeline import run, start
 
@@ -129,3 +130,14 @@ def test_failing_samples_are_named_with_their_causes_and_the_rest_are_kept(tmp_p
     assert (counts[["f", "g"]] == truth[["f", "g"]]).all(axis=None)
     assert counts["A 1"].sum() == pytest.approx(2 * truth["a"].sum(), rel=0.08)
     assert counts.loc["g0", ["b", "c"]].tolist() == pytest.approx(truth.loc["g0", ["b", "c"]].tolist(), rel=0.15)
+
+
+def test_a_read_beyond_the_reach_of_bai_is_indexed(tmp_path):
+    (tmp_path / "far.sam").write_text("@SQ\tSN:3B\tLN:672273650\nr\t0\t3B\t537013005\t60\t4M\t*\t0\t0\tACGT\tIIII\n")
+    (tmp_path / "sort.nf").write_text(
+        f"include {{ SAMTOOLS_SORT }} from '{ROOT}/modules/samtools_sort'\n"
+        "workflow { SAMTOOLS_SORT(channel.value(['far', false, file('far.sam')])) }"
+    )
+    run(tmp_path, command=[nextflow_command(), "run", "sort.nf"])
+    (bam,) = tmp_path.glob("work/*/*/far.bam")
+    assert sh("samtools", "view", "-c", bam, "3B:537013000-537013010") == "1\n"

@@ -1,7 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
+from stressrank.evidence.coexpression.analysis import analyse
 from stressrank.evidence.coexpression.modules import find_modules
 from stressrank.evidence.coexpression.network import unit_profiles
 from stressrank.simulate.counts import balanced_samples
@@ -50,3 +53,11 @@ def test_blocks_find_the_same_modules_as_one_network():
     profiles = unit_profiles(rng.normal(size=(8, 40))[planted] + rng.normal(0, 0.7, (1200, 40)))
     whole, in_blocks = find_modules(profiles, 12, 1), find_modules(profiles, 12, 2, max_block_size=400)
     assert adjusted_rand_score(whole, planted) > 0.99 and adjusted_rand_score(whole, in_blocks) > 0.99
+
+
+def test_a_driver_that_makes_one_giant_module_is_named():
+    counts, samples = simulated()
+    counts = counts.head(600).copy()
+    counts.iloc[:270] *= np.where(samples["condition"] == "drought", 30, 1)
+    notes = " ".join(analyse(counts, samples["condition"], "control").notes)
+    assert "one module holds over a third" in notes and int(re.search(r"at power (\d+)", notes)[1]) >= 12

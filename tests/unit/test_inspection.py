@@ -1,9 +1,11 @@
 import gzip
+import json
+from dataclasses import asdict
 
 import pytest
 
 from stressrank.reads.inspection import inspect_reads
-from stressrank.reads.sample_counts import infer_strandedness
+from stressrank.reads.sample_counts import Limits, infer_strandedness, judge_sample
 
 READS = "".join(f"@r{number}\nACGTACGT\n+\nIIII55II\n" for number in range(3000)).encode()
 
@@ -38,3 +40,11 @@ def test_constant_quality_is_noted(write):
 def test_strandedness_is_left_open_when_doubtful():
     shares = [0.97, 0.7, 0.52, 0.3, 0.03]
     assert list(map(infer_strandedness, shares)) == ["forward", None, "unstranded", None, "reverse"]
+
+
+def test_fragments_lost_to_homoeologues_are_reported(write, tmp_path):
+    write(json.dumps(asdict(inspect_reads([[write(READS, "s.fq")]]))), "s.inspection.json")
+    write("Geneid\tany\tforward\treverse\ng1\t1800\t900\t900\n", "s.counts.tsv")
+    write("Total reads: 3000\nAligned >1 times: 1200 (40.00%)\nOverall alignment rate: 100.00%\n", "s.hisat2.log")
+    judged = judge_sample("s", "auto", tmp_path / "s", Limits(50, 25))
+    assert judged.quality["multi_mapped_percent"] == 40 and "Homoeologues" in judged.notes[-1] and not judged.fault

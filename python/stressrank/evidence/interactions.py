@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from stressrank.errors import InputError
-from stressrank.io.edges import read_aliases, read_edges, without_taxon
+from stressrank.io.edges import has_channels, read_aliases, read_edges, without_taxon
 from stressrank.io.ids import GeneIndex, Match
 from stressrank.io.layers import Layer, Links
 
@@ -48,6 +48,11 @@ def interactions_layer(
         networks = {"ppi_degree": network(slice(None))}
     else:
         networks = {f"ppi_partners_{least}": network(score > least) for least in SCORE_THRESHOLDS}
+    if not text_mining and not without_taxon(proteins).equals(proteins) and not has_channels(path):
+        notes.append(
+            f"{path.name}: STRING's combined score includes text mining, which favours well-studied genes. Give its "
+            "protein.links.detailed file to leave that out."
+        )
     columns = {name: np.where(in_network, net.sum(axis=1), np.nan) for name, net in networks.items()}
     return Layer("interactions", pd.DataFrame(columns), Links(next(iter(networks.values())), []), [match], notes)
 

@@ -48,6 +48,10 @@ def read_aliases(path: Path) -> Iterator[pd.DataFrame]:
         yield pd.DataFrame({"protein": protein, "alias": table.column("alias", position=1)})
 
 
+def has_channels(path: Path) -> bool:
+    return next(read_table_parts(path, _HEADINGS, header=False, rows=1)).heading("textmining") is not None
+
+
 def without_taxon(proteins: pd.Series) -> pd.Series:
     return proteins.str.replace(_TAXON, "", regex=True)
 
