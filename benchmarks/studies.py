@@ -11,10 +11,12 @@ import numpy as np
 from accuracy import evidence_from_pipeline
 from joblib import Parallel, delayed
 from scipy.stats import spearmanr
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 from timing import run_steps, timed
+from xgboost import XGBClassifier
 
 from stressrank.evidence.proteins.descriptors import describe
 from stressrank.io.labels import POSITIVE, UNLABELLED
@@ -34,6 +36,7 @@ from support.peers import read
 from support.real_runs import rice_inputs
 
 RECIPE = read_protocol(ROOT / "assets/protocols/rice-paper.yaml").learning
+PLAIN = {"forest": RandomForestClassifier(random_state=0), "xgboost": XGBClassifier(n_jobs=1)}
 PAPERS_FOREST = {"n_estimators": 300, "max_depth": 20, "min_samples_split": 10}
 
 
@@ -130,7 +133,7 @@ def tuning(folder):
         grid = getattr(RECIPE.grids, model).model_dump()
 
         def plain(training, test, model=model, grid=grid):
-            search = GridSearchCV(make_classifier(model, 0, {}), grid, scoring="roc_auc", cv=3, n_jobs=2)
+            search = GridSearchCV(PLAIN[model], grid, scoring="roc_auc", cv=3, n_jobs=2)
             search.fit(rice.matrix[training], rice.truth[training])
             return auroc(rice.truth[test], search.predict_proba(rice.matrix[test])[:, 1])
 
@@ -150,7 +153,7 @@ def stability(folder):
 
     def forest(seed):
         rows, _ = train_test_split(np.flatnonzero(rice.dataset), test_size=0.2, random_state=seed)
-        fitted = make_classifier("forest", seed, PAPERS_FOREST).fit(rice.matrix[rows], rice.truth[rows])
+        fitted = RandomForestClassifier(random_state=seed, **PAPERS_FOREST).fit(rice.matrix[rows], rice.truth[rows])
         return fitted.predict_proba(rice.matrix)[:, 1]
 
     theirs, each = timed(Parallel(2, prefer="threads"), (delayed(forest)(seed) for seed in range(1000 // share)))

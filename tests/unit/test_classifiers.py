@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import make_classification
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import RFECV
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC, LinearSVC
@@ -51,18 +52,21 @@ def test_a_sweep_equals_fitting_each_setting(model):
         np.testing.assert_allclose(scores, alone, atol=1e-6)
 
 
-def test_forests_cut_short_match_forests_grown_short():
+def test_forests_cut_short_match_scikit_learns_forests_grown_short():
     matrix, positive, new, _ = problem()
     settings = Grids(forest={"n_estimators": [50, 400], "max_depth": [2, 30], "min_samples_split": [2, 60]}).settings(
         "forest"
     )
     swept = Sweep.fit("forest", settings, matrix, positive, 3, False).scores(new)
     alone = np.array(
-        [make_classifier("forest", 3, s).fit(matrix, positive).predict_proba(new)[:, 1] for s in settings[4:]]
+        [
+            RandomForestClassifier(random_state=3, **s).fit(matrix, positive).predict_proba(new)[:, 1]
+            for s in settings[4:]
+        ]
     )
-    # The trees draw other random numbers below a cut, so the two agree as two seeds do.
+    # They draw other random numbers, so the two agree as two seeds do.
     differences = np.abs(swept[4:, None] - alone).mean(axis=2)
-    assert differences.argmin(axis=1).tolist() == [0, 1, 2, 3] and differences.diagonal().max() < 0.015
+    assert differences.argmin(axis=1).tolist() == [0, 1, 2, 3] and differences.diagonal().max() < 0.025
 
 
 @pytest.mark.parametrize("columns", [30, 300])

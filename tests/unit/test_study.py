@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from jinja2 import Environment
 from scipy import stats
 
 from stressrank.errors import InputError
@@ -17,6 +18,7 @@ from stressrank.protocol import Protocol, read_protocol
 from stressrank.protocol.plan import count_study_fits, fit_to_evidence, jobs, trials
 from stressrank.report.results import StressResults
 from stressrank.report.study_sections import study_sections
+from stressrank.report.templating import LOADER, configure
 from stressrank.study.bench import benches
 from stressrank.study.jobs import join_jobs, run_job
 from stressrank.study.selection import selection_tables
@@ -37,7 +39,7 @@ study:
   comparison: {models: [xgboost, naive_bayes], balancing: [dataset_1, class_weights, undersampling, dataset_2]}
   stability: [xgboost, mlp]
   tuning: xgboost
-  importance: xgboost
+  importance: [xgboost, forest]
   ablation: {models: xgboost, also_without: [[expression, genomic], [expression, coexpression]]}
   small_holdout: xgboost
   sensitivity: xgboost
@@ -110,6 +112,8 @@ def test_discovery_gives_unlabelled_genes_that_respond(studied, labels):
 
 
 def test_every_table_has_its_section_and_every_plot_draws(studied):
+    macros = configure(Environment(loader=LOADER)).get_template("parts.html").module
+    assert "±" in macros.plain_table(studied[0]["comparison"]) and "Sim0" in macros.plain_table(studied[0]["discovery"])
     sections = study_sections(StressResults("drought", {}, {}, studied[0]))
     assert {section.name for section in sections} == studied[0].keys() - {"selected_features", "selected_settings"}
     for picture in filter(None, (section.picture for section in sections)):

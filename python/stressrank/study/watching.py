@@ -1,5 +1,7 @@
 """What is measured on a fold's model besides its scores. Each gives rows of style, metric and value."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -34,7 +36,7 @@ def permutation_importance(fit: Fit, truth: np.ndarray, tested: dict[str, np.nda
 
 
 def _shuffled(matrix: np.ndarray | sparse.csr_matrix, column: int, order: np.ndarray) -> np.ndarray | sparse.csr_matrix:
-    stack = sparse.hstack if sparse.issparse(matrix) else np.hstack
+    stack = partial(sparse.hstack, format="csr") if sparse.issparse(matrix) else np.hstack
     return stack([matrix[:, :column], matrix[:, [column]][order], matrix[:, column + 1 :]])
 
 

@@ -1,6 +1,7 @@
 """The rice paper's two networks. Each is built and compiled once, and a fit only passes weights through it."""
 
 import os
+from collections.abc import Sequence
 from functools import cache
 from threading import Lock
 from typing import Self
@@ -33,59 +34,75 @@ def build(architecture: str, width: int) -> keras.Model:
 
 
 class _Graph:
+    """A fit's state is its weights, Adam's two moments of each, and the number of steps."""
+
     def __init__(self, architecture: str, width: int) -> None:
-        self.model, self.adam = build(architecture, width), keras.optimizers.Adam()
-        self.adam.build(self.model.trainable_variables)
-        self.fresh_adam = [tf.constant(variable.numpy()) for variable in self.adam.variables]
-        weights, streams = (
-            [tf.TensorSpec(variable.shape, variable.dtype) for variable in variables]
-            for variables in (self.model.trainable_variables, self.model.non_trainable_variables)
-        )
-        state = (weights, streams, [tf.TensorSpec.from_tensor(part) for part in self.fresh_adam])
-        shapes = [(_BATCHES_PER_CALL, BATCH, width), *[(_BATCHES_PER_CALL, BATCH)] * 2]
-        self.train = tf.function(self._train, jit_compile=True).get_concrete_function(
-            state, *map(tf.TensorSpec, shapes)
-        )
-        self.margins = tf.function(lambda w, s, x: self.model.stateless_call(w, s, x)[0][:, 0]).get_concrete_function(
-            weights, streams, tf.TensorSpec((None, width))
+        self.model, self.adam = build(architecture, width), keras.optimizers.Adam().get_config()
+        dropouts = [layer for layer in self.model.layers if isinstance(layer, keras.layers.Dropout)]
+        self.dropout_shapes = [(_BATCHES_PER_CALL, BATCH, *layer.output.shape[1:]) for layer in dropouts]
+        weights = [tf.TensorSpec(variable.shape) for variable in self.model.trainable_variables]
+        state = (weights, weights, weights, tf.TensorSpec(()))
+        data = [tf.TensorSpec((_BATCHES_PER_CALL, BATCH, *rest)) for rest in ([width], [], [])]
+        noise = [tf.TensorSpec(shape, tf.uint8) for shape in self.dropout_shapes]
+        self.train = tf.function(self._train, jit_compile=True).get_concrete_function(state, *data, noise)
+        self.margins = tf.function(lambda *given: self._forward(*given)).get_concrete_function(
+            weights, tf.TensorSpec((None, width))
         )
 
     def start(self, rng: np.random.Generator) -> tuple:
-        """Glorot's uniform weights and zero biases, as Keras starts, and a stream of dropout per layer."""
+        """Glorot's uniform weights and zero biases, as Keras starts."""
         weights = []
         for shape in (variable.shape for variable in self.model.trainable_variables):
             limit = np.sqrt(6 / (np.prod(shape[:-2]) * sum(shape[-2:]))) * (len(shape) > 1)
-            weights.append(tf.constant(rng.uniform(-limit, limit, shape), tf.float32))
-        streams = [tf.constant([rng.integers(2**31), 0], v.dtype) for v in self.model.non_trainable_variables]
-        return weights, streams, self.fresh_adam
+            weights.append(tf.constant(rng.uniform(-limit, limit, shape).astype(np.float32)))
+        zeros = [tf.zeros_like(weight) for weight in weights]
+        return weights, zeros, zeros, tf.constant(0.0)
 
-    def _train(self, state: tuple, batches: tf.Tensor, truth: tf.Tensor, shares: tf.Tensor) -> tuple:
+    def noise(self, rng: np.random.Generator) -> list[tf.Tensor]:
+        """Random bytes for dropout. Drawn inside the graph, they would take five sixths of the time."""
+        drawn = (
+            rng.bit_generator.random_raw(np.prod(shape) // 8).view(np.uint8).reshape(shape)
+            for shape in self.dropout_shapes
+        )
+        return [*map(tf.constant, drawn)]
+
+    def _forward(
+        self, weights: list, values: tf.Tensor, noise: Sequence[tf.Tensor] = ()
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """Log odds, and the penalty on the weights."""
+        unused, draws, penalty = iter(weights), iter(noise), tf.constant(0.0)
+        for layer in self.model.layers:
+            if not isinstance(layer, keras.layers.Dropout):
+                own = [next(unused) for _ in layer.trainable_variables]
+                values = layer.stateless_call(own, [], values)[0]
+                penalty += layer.kernel_regularizer(own[0]) if own and layer.kernel_regularizer else 0
+            elif noise:
+                dropped = round(256 * layer.rate)
+                values *= tf.cast(tf.cast(next(draws), tf.int32) >= dropped, tf.float32) / (1 - dropped / 256)
+        return values[:, 0], penalty
+
+    def _train(self, state: tuple, batches: tf.Tensor, truth: tf.Tensor, shares: tf.Tensor, noise: list) -> tuple:
         def step(number: tf.Tensor, state: tuple) -> tuple:
-            weights, streams, adam = state
             with tf.GradientTape() as tape:
-                tape.watch(weights)
-                margins, streams, penalties = self.model.stateless_call(
-                    weights, streams, batches[number], training=True, return_losses=True
-                )
-                errors = tf.nn.sigmoid_cross_entropy_with_logits(truth[number], margins[:, 0])
-                loss = tf.reduce_sum(errors * shares[number]) + sum(penalties)
-            weights, adam = _adam_step(self.adam, adam, tape.gradient(loss, weights), weights)
-            return number + 1, (weights, [tf.convert_to_tensor(stream) for stream in streams], adam)
+                tape.watch(state[0])
+                margins, penalty = self._forward(state[0], batches[number], [part[number] for part in noise])
+                errors = tf.nn.sigmoid_cross_entropy_with_logits(truth[number], margins)
+                loss = tf.reduce_sum(errors * shares[number]) + penalty
+            return number + 1, self._adam_step(tape.gradient(loss, state[0]), *state)
 
         filled = tf.math.count_nonzero(shares[:, 0], dtype=tf.int32)
         return tf.while_loop(lambda number, _: number < filled, step, (0, state))[1]
 
-
-def _adam_step(adam: keras.optimizers.Adam, state: list, gradients: list, weights: list) -> tuple[list, list]:
-    """Keras's own update keeps its state in variables, which fits on other threads would share."""
-    count, rate = state[0] + 1, state[1]
-    steps = tf.cast(count, tf.float32)
-    size = rate * tf.sqrt(1 - adam.beta_2**steps) / (1 - adam.beta_1**steps)
-    moved, moments = [], []
-    for weight, gradient, mean, square in zip(weights, gradients, state[2::2], state[3::2], strict=True):
-        moments += [mean + (gradient - mean) * (1 - adam.beta_1), square + (gradient**2 - square) * (1 - adam.beta_2)]
-        moved.append(weight - size * moments[-2] / (tf.sqrt(moments[-1]) + adam.epsilon))
-    return moved, [count, rate, *moments]
+    def _adam_step(self, gradients: list, weights: list, means: list, squares: list, steps: tf.Tensor) -> tuple:
+        """Keras's own update keeps its state in variables, which fits on other threads would share."""
+        first, second, steps = self.adam["beta_1"], self.adam["beta_2"], steps + 1
+        size = self.adam["learning_rate"] * tf.sqrt(1 - second**steps) / (1 - first**steps)
+        means = [mean + (own - mean) * (1 - first) for mean, own in zip(means, gradients, strict=True)]
+        squares = [square + (own**2 - square) * (1 - second) for square, own in zip(squares, gradients, strict=True)]
+        moves = (
+            size * mean / (tf.sqrt(square) + self.adam["epsilon"]) for mean, square in zip(means, squares, strict=True)
+        )
+        return [weight - move for weight, move in zip(weights, moves, strict=True)], means, squares, steps
 
 
 _graph = cache(_Graph)
@@ -112,12 +129,14 @@ class Network(ClassifierMixin, BaseEstimator):
         for _ in range(self.epochs):
             for genes, share in zip(rng.permutation(len(matrix))[places * real], shares, strict=True):
                 inputs = (matrix[genes], positive[genes], share * weights[genes])
-                state = self.graph_.train(state, *(tf.constant(part.astype(np.float32)) for part in inputs))
-            self.after_epoch_.append(state[:2])
+                state = self.graph_.train(
+                    state, *(tf.constant(part.astype(np.float32)) for part in inputs), self.graph_.noise(rng)
+                )
+            self.after_epoch_.append(state[0])
         return self
 
     def scores_after(self, matrix: np.ndarray, epochs: int) -> np.ndarray:
-        margins = self.graph_.margins(*self.after_epoch_[epochs - 1], tf.constant(_widened(matrix)))
+        margins, _ = self.graph_.margins(self.after_epoch_[epochs - 1], tf.constant(_widened(matrix)))
         return expit(margins.numpy().astype(float))
 
     def predict_proba(self, matrix: np.ndarray) -> np.ndarray:

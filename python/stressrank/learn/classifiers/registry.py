@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, GradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
+from stressrank.learn.classifiers.forest import RandomForest
 from stressrank.learn.classifiers.svm import RadialSvm
 from stressrank.protocol.grids import Setting
 
@@ -21,7 +22,7 @@ def _network(architecture: str, seed: int) -> BaseEstimator:
 
 
 CLASSIFIERS: dict[str, Callable[[int], BaseEstimator]] = {
-    "forest": lambda seed: RandomForestClassifier(random_state=seed),
+    "forest": lambda seed: RandomForest(random_state=seed),
     "xgboost": lambda seed: XGBClassifier(n_jobs=1, random_state=seed),
     "cnn": lambda seed: _network("cnn", seed),
     "mlp": lambda seed: _network("mlp", seed),

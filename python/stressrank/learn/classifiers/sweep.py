@@ -6,8 +6,6 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import has_fit_parameter
 
@@ -63,7 +61,7 @@ def _in_form(model: str, matrix: Matrix) -> Matrix:
 
 def _staged(model: str, fitted: BaseEstimator, matrix: Matrix, settings: list[Setting]) -> list[np.ndarray]:
     if model == "forest":
-        return _smaller_forests(fitted, matrix, settings)
+        return fitted.smaller(matrix, settings)
     if model == "xgboost":
         booster = fitted.get_booster()
         return [booster.inplace_predict(matrix, iteration_range=(0, s["n_estimators"])) for s in settings]
@@ -78,25 +76,3 @@ def _staged(model: str, fitted: BaseEstimator, matrix: Matrix, settings: list[Se
     stages = [stage[:, 1] for stage in fitted.staged_predict_proba(matrix)]
     # AdaBoost stops early once it fits the training genes perfectly.
     return [stages[min(setting["n_estimators"], len(stages)) - 1] for setting in settings]
-
-
-def _smaller_forests(forest: RandomForestClassifier, matrix: Matrix, settings: list[Setting]) -> list[np.ndarray]:
-    """A tree grown to a lesser depth, or with a higher bar for splitting, is the full tree cut short."""
-    trees: list[DecisionTreeClassifier] = forest.estimators_
-    roots = np.cumsum([0, *(tree.tree_.node_count for tree in trees)])
-    parent = np.arange(roots[-1])
-    for tree, root in zip(trees, roots, strict=False):
-        inner = np.flatnonzero(tree.tree_.children_left >= 0)
-        parent[root + tree.tree_.children_left[inner]] = parent[root + tree.tree_.children_right[inner]] = root + inner
-    depth = np.concatenate([tree.tree_.compute_node_depths() - 1 for tree in trees])
-    size = np.concatenate([tree.tree_.n_node_samples for tree in trees])
-    value = np.concatenate([tree.tree_.value[:, 0, 1] for tree in trees])
-    leaves = np.array([tree.apply(matrix, check_input=False) + root for tree, root in zip(trees, roots, strict=False)])
-
-    sums: dict[tuple[int, int], np.ndarray] = {}
-    for cut in {(setting["max_depth"], setting["min_samples_split"]) for setting in settings}:
-        stop = np.where((depth > cut[0]) | (size[parent] < cut[1]), parent, np.arange(len(parent)))
-        while not np.array_equal(further := stop[stop], stop):
-            stop = further
-        sums[cut] = np.cumsum(value[stop][leaves], axis=0)
-    return [sums[s["max_depth"], s["min_samples_split"]][s["n_estimators"] - 1] / s["n_estimators"] for s in settings]
