@@ -3,6 +3,7 @@ include { option } from '../workflows/support'
 process RANK {
     tag "${job.id}"
     label 'process_medium'
+    ext tool: { job.deep ? 'deep' : 'python' }
 
     input:
     path 'code.zip'

@@ -3,6 +3,7 @@ include { option } from '../workflows/support'
 process STUDY {
     tag "${stress.id}, ${job.id}"
     label 'process_medium'
+    ext tool: { job.deep ? 'deep' : 'python' }
 
     input:
     path 'code.zip'
