@@ -17,8 +17,10 @@ from stressrank.io.tables import write_table
 @options.outdir
 def command(genes: Path, proteins: Path, references: Path | None, hits: list[Path], outdir: Path) -> None:
     """Make evidence from proteins and their homology, and write the families that follow from it."""
-    size = len(read_lines(genes))
-    homology = Homology.from_shards(hits, read_numbered(references), size) if references else None
-    proteins_layer(read_numbered(proteins), size, homology).save(outdir)
-    if homology:
+    size, sequences = len(read_lines(genes)), read_numbered(proteins)
+    known = read_numbered(references) if references else {}
+    homology = Homology.from_shards(hits, known, size) if known else None
+    proteins_layer(sequences, size, homology).save(outdir)
+    # A saved model's references are not among these genes.
+    if homology and known.items() <= sequences.items():
         write_table(homology.families().sort_values(["gene", "family"]), outdir / "families.tsv")
