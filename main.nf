@@ -24,7 +24,7 @@ workflow {
         return
     }
     INPUTS(PRESET.out, given)
-    run = INPUTS.out.run
+    run = INPUTS.out
 
     READS(run.filter { r -> r.plan.runs }, given)
     TRANSCRIPTOME(run.filter { r -> r.plan.samples }, READS.out.counts, given)

@@ -18,9 +18,12 @@ workflow DOWNLOADS {
         .map { row -> row[0] }
     SRA_DOWNLOAD(undelivered, given.download_attempts)
 
-    emit:
     reads = ENA_DOWNLOAD.out.reads
         .mix(SRA_DOWNLOAD.out.reads)
-        .map { accession, reads -> [accession, reads instanceof Collection ? reads.toSorted() : [reads]] }
+        .map { accession, paths -> [accession, paths instanceof Collection ? paths.toSorted() : [paths]] }
     versions = SRA_DOWNLOAD.out.versions
+
+    emit:
+    reads
+    versions
 }

@@ -31,13 +31,15 @@ workflow INPUTS {
         },
     )
 
-    emit:
     run = parameters
         .map { p -> [p] }
         .combine(CHECK_INPUTS.out.checked)
         .map { p, checked -> describeRun(p, checked) }
         .map { r -> r.problems ? error(bulleted('Nothing was run. Put these right and start again:', r.problems)) : r }
         .first()
+
+    emit:
+    run
 }
 
 // A file, or intervals typed in its place.

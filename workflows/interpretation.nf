@@ -18,7 +18,10 @@ workflow INTERPRETATION {
     )
     REGIONS(code('regions'), rankings, run.filter { r -> r.regions }.map { r -> r.regions })
 
-    emit:
     results = ENRICHMENT.out.table.mix(REGIONS.out.table).map { path -> path.parent }
     findings = ENRICHMENT.out.findings
+
+    emit:
+    results
+    findings
 }

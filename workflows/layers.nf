@@ -39,11 +39,9 @@ workflow LAYERS {
     EMBEDDINGS_LAYER(code('embeddings-layer'), 'embeddings-layer', genes, vectors.flatMap { paths -> paths ? [namedFiles([shard: paths]) + ['']] : [] })
 
     made = GENOMIC_LAYER.out.layer.mix(TERMS_LAYER.out.layer, INTERACTIONS_LAYER.out.layer, EXPRESSION_LAYER.out.layer, COEXPRESSION_LAYER.out.layer, PROTEINS_LAYER.out.layer, EMBEDDINGS_LAYER.out.layer)
-    together = made.collect(sort: true)
-    GENE_TABLE(code('gene-table'), run.map { r -> r.gene_ids }, together)
+    layers = made.collect(sort: true)
+    GENE_TABLE(code('gene-table'), run.map { r -> r.gene_ids }, layers)
 
-    emit:
-    layers = together
     // The user's families, or else those from homology, or else none.
     families = run
         .flatMap { r -> r.families ? [r.families] : [] }
@@ -52,6 +50,12 @@ workflow LAYERS {
         .toList()
     findings = made.map { layer -> layer.resolve('findings.json') }
     tables = GENE_TABLE.out.tables.flatten().filter { path -> path.name == 'columns.tsv' }
+
+    emit:
+    layers
+    families
+    findings
+    tables
 }
 
 // The layer's one task, or none where it has no files.

@@ -47,9 +47,14 @@ workflow LEARNING {
     applying = run.filter { r -> r.given.model }
     APPLY_MODEL(code('apply-model'), applying.flatMap { r -> r.plan.stresses }, applying.map { r -> [r.given.model[0], r.given.model[0].resolve('model.json').text.md5()] }, applying.map { r -> [r.gene_ids, r.given.id_map] }, layers, given.seed)
 
-    emit:
     ranked = RANK.out.results.mix(APPLY_MODEL.out.results).map { paths -> paths[0].parent }
     studied = STUDY_TABLES.out.tables.map { paths -> paths[0].parent.parent }
     motifs = MOTIFS.out.tables.flatten()
     versions = CDHIT.out.versions
+
+    emit:
+    ranked
+    studied
+    motifs
+    versions
 }

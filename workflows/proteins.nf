@@ -24,11 +24,16 @@ workflow PROTEINS {
     }
     EMBED(code('embed'), run.flatMap { r -> shards(r.proteins, 2000) }, model)
 
-    emit:
     hits = HOMOLOGY.out.hits.toSortedList()
     vectors = EMBED.out.vectors.toSortedList()
     esm = model.toList()
     versions = EMBED.out.versions
+
+    emit:
+    hits
+    vectors
+    esm
+    versions
 }
 
 // The check writes each protein on two lines.

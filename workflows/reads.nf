@@ -67,7 +67,6 @@ workflow READS {
         given.demo ? 'Simulated reads from the stressrank demo.' : 'Reads processed by stressrank.',
     )
 
-    emit:
     // A failed sample stops the run, but only once the report that shows it is written.
     counts = SAMPLE_COUNTS.out.counts
         .combine(MULTIQC.out.report)
@@ -78,6 +77,12 @@ workflow READS {
     tables = SAMPLE_COUNTS.out.quality
     findings = REFERENCE.out.findings.mix(SAMPLE_COUNTS.out.findings)
     versions = DOWNLOADS.out.versions.mix(FASTQC.out.versions, FASTP.out.versions, TRIMMOMATIC.out.versions, HISAT2_ALIGN.out.versions, SAMTOOLS_SORT.out.versions, FEATURECOUNTS.out.versions, MULTIQC.out.versions)
+
+    emit:
+    counts
+    tables
+    findings
+    versions
 }
 
 // A run's meta holds nothing about other samples, so adding one repeats no task.

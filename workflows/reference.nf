@@ -24,10 +24,16 @@ workflow REFERENCE {
         genome.combine(run).map { path, r -> namedFiles([genome: [path]] + r.given.subMap(['gff', 'chromosome_aliases'])) }.first(),
     )
 
-    emit:
     hisat2_index = index
     exons = PREPARE_REFERENCE.out.exons.map { path -> byContent(path) }
     splice_sites = PREPARE_REFERENCE.out.splice_sites.map { path -> byContent(path) }
     max_intron = PREPARE_REFERENCE.out.max_intron.map { path -> path.text.trim() }
     findings = PREPARE_REFERENCE.out.findings
+
+    emit:
+    hisat2_index
+    exons
+    splice_sites
+    max_intron
+    findings
 }

@@ -48,8 +48,12 @@ workflow TRANSCRIPTOME {
         control,
     )
 
-    emit:
     tables = DIFFERENTIAL_EXPRESSION.out.tables.mix(PCA.out.table, COEXPRESSION.out.tables).flatten()
     findings = MERGE_COUNTS.out.findings.mix(CORRECT_BATCHES.out.findings, DIFFERENTIAL_EXPRESSION.out.findings, COEXPRESSION.out.findings)
     versions = CORRECT_BATCHES.out.versions
+
+    emit:
+    tables
+    findings
+    versions
 }

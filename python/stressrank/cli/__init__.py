@@ -1,6 +1,8 @@
 """The `stressrank` command. Each subcommand is a module, imported only when it is called."""
 
 import importlib
+import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -75,6 +77,8 @@ class _LazyGroup(click.Group):
         except InputError as error:
             raise click.ClickException("\n".join(error.args)) from error
         except OSError as error:
+            if reserve := os.environ.get("STRESSRANK_RESERVE"):
+                Path(reserve).unlink(missing_ok=True)
             raise click.ClickException(str(error)) from error
 
 
