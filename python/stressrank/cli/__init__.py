@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ import click
 from stressrank import __version__
 from stressrank.errors import InputError
 
+_NEXT_TO_NO_BYTES = 1_000_000
+_FULL_DISK = "No space left on device. Free some, then run again with -resume."
 COMMANDS = {
     "For everyone": {
         "run": "Set up what is missing and run the pipeline.",
@@ -77,9 +80,11 @@ class _LazyGroup(click.Group):
         except InputError as error:
             raise click.ClickException("\n".join(error.args)) from error
         except OSError as error:
+            # NumPy's error for a full disk does not say so.
+            full = shutil.disk_usage(".").free < _NEXT_TO_NO_BYTES
             if reserve := os.environ.get("STRESSRANK_RESERVE"):
                 Path(reserve).unlink(missing_ok=True)
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(_FULL_DISK if full else str(error)) from error
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
