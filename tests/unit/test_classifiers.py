@@ -52,6 +52,13 @@ def test_a_sweep_equals_fitting_each_setting(model):
         np.testing.assert_allclose(scores, alone, atol=1e-6)
 
 
+def test_the_svms_kernel_is_symmetric_for_repeated_genes_with_large_counts():
+    matrix, positive, _, _ = problem(columns=500)
+    repeated = np.vstack([matrix, matrix]) * np.float32(30)
+    kernel = RadialSvm(30).fit(repeated, np.tile(positive, 2))._kernel(repeated)
+    assert np.abs(kernel - kernel.T).max() < 1e-12 and kernel.max() < 1 + 1e-12
+
+
 def test_forests_cut_short_match_scikit_learns_forests_grown_short():
     matrix, positive, new, _ = problem()
     settings = Grids(forest={"n_estimators": [50, 400], "max_depth": [2, 30], "min_samples_split": [2, 60]}).settings(

@@ -9,6 +9,8 @@ from sklearn.svm import SVC
 
 from stressrank.learn.default.kernel import squared_distances
 
+_MAX_STEPS = 1_000_000
+
 
 class RadialSvm(ClassifierMixin, BaseEstimator):
     """As `SVC(class_weight="balanced")`. Its scores are the logistic of its margin, and are not calibrated."""
@@ -17,11 +19,14 @@ class RadialSvm(ClassifierMixin, BaseEstimator):
         self.C = C
 
     def fit(self, matrix: np.ndarray, positive: np.ndarray) -> Self:
-        self.classes_, self.centre_ = np.unique(positive), matrix.mean(axis=0)
+        # In single precision, the kernel of repeated genes is so far from symmetric that libsvm may never converge.
+        self.classes_, self.centre_ = np.unique(positive), matrix.mean(axis=0, dtype=float)
         self.gamma_, self.training_ = 1 / (matrix.shape[1] * matrix.var() + 1e-12), matrix - self.centre_
         # A bootstrap sample of few genes may hold one class.
         if len(self.classes_) > 1:
-            self.svm_ = SVC(C=self.C, kernel="precomputed", class_weight="balanced").fit(self._kernel(matrix), positive)
+            self.svm_ = SVC(C=self.C, kernel="precomputed", max_iter=_MAX_STEPS, class_weight="balanced").fit(
+                self._kernel(matrix), positive
+            )
         return self
 
     def predict_proba(self, matrix: np.ndarray) -> np.ndarray:
