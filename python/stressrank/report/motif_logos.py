@@ -33,7 +33,7 @@ def motif_logos(results: Results, folder: str) -> list[Picture]:
         _draw_logo(axes, frequencies.loc[motif.motif])
         families = f"{motif.families} {'family' if motif.families == 1 else 'families'}"
         support = f"{motif.proteins} proteins in {families}, {motif.other_proteins} elsewhere"
-        axes.set_title(f"{support}; p = {motif.p_value:.0e}", size=9)
+        axes.set_title(f"{support}; p = {motif.p_value:.0e}", size=8)
     caption = "Motifs of the known proteins. One that is found in a single family marks that family, not the stress."
     return [Picture(f"motifs_{folder}", caption, figure)]
 

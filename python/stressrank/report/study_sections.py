@@ -104,7 +104,7 @@ _SECTIONS: dict[str, tuple[str, str, Callable[[pd.DataFrame], Figure] | None]] =
     ),
     "selected_models": (
         "Tuned models on selected features",
-        "The folds of tuning helped to select the features, so their AUROC is too high; the test genes' is unbiased.",
+        "The folds of tuning helped to select the features, which flatters them. The test genes are unbiased.",
         lambda table: dots(_of(table, "cross_validated_auroc", "auroc"), ["features", "model"], "metric"),
     ),
     "test_curves": ("ROC curves on the test genes", "Recall for each set of selected features.", _test_curves),
