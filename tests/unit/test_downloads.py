@@ -51,7 +51,7 @@ def test_a_cut_download_goes_on_where_it_stopped(server, tmp_path):
 
 def test_pauses_double(server, tmp_path, monkeypatch):
     pauses = []
-    monkeypatch.setattr("stressrank.reads.ena.time.sleep", pauses.append)
+    monkeypatch.setattr("stressrank.io.downloads.time.sleep", pauses.append)
     server.faults["filereport"] = ["fail"] * 3
     assert Archive(server.url).download(RUN, tmp_path) == []
     assert [pause for pause in pauses if pause] == [5, 10, 20]
