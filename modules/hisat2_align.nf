@@ -20,12 +20,13 @@ process HISAT2_ALIGN {
     script:
     paired = second.size() > 0
     reads = paired ? "-1 ${first.join(',')} -2 ${second.join(',')}" : "-U ${first.join(',')}"
+    // HISAT2 names its pipes after its process ID, so in /tmp they would clash between containers.
     // With secondary alignments, how featureCounts pairs mates depends on their order.
     // Counting needs only positions and the last tag, NH. Leaving out the rest saves most of the disk.
     def slim = '''awk -F '\\t' -v OFS='\\t' '/^@/ { print; next } { print $1, $2, $3, $4, $5, $6, $7, $8, $9, "*", "*", $NF }' |'''
     """
     ${linkedIndex()}
-    hisat2 -x genome ${reads} -p ${task.cpus} --known-splicesite-infile splice_sites.txt --max-intronlen ${max_intron} \\
+    hisat2 --temp-directory . ${reads} -- -x genome -p ${task.cpus} --known-splicesite-infile splice_sites.txt --max-intronlen ${max_intron} \\
         --new-summary --summary-file ${id}.hisat2.log ${task.ext.args ?: ''} |
         ${keep == 'positions' ? slim : ''} samtools view --fast ${keep == 'all' ? '' : '-F SECONDARY'} -o ${id}.unsorted.bam -
     echo "hisat2: '\$(hisat2 --version | sed -n '1s/.* //p')'" > versions.yml
