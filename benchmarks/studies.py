@@ -147,31 +147,39 @@ def tuning(folder):
         )
 
 
+def agreement(first, second):
+    tops = [set(np.argsort(-scores)[: len(scores) // 20]) for scores in (first, second)]
+    return spearmanr(first, second)[0], len(tops[0] & tops[1]) / len(tops[0])
+
+
 def stability(folder):
-    """Both sides use the paper's tuned forest. The spread of 1,000 forests follows from that of single ones."""
-    rice, share = Rice(folder), 20
+    """Both sides use the paper's tuned forest. How 1,000 forests vary follows from how single ones do."""
+    rice, forests = Rice(folder), 100
 
     def forest(seed):
         rows, _ = train_test_split(np.flatnonzero(rice.dataset), test_size=0.2, random_state=seed)
         fitted = RandomForestClassifier(random_state=seed, **PAPERS_FOREST).fit(rice.matrix[rows], rice.truth[rows])
         return fitted.predict_proba(rice.matrix)[:, 1]
 
-    theirs, each = timed(Parallel(2, prefer="threads"), (delayed(forest)(seed) for seed in range(1000 // share)))
-    mean, spread = np.mean(each, axis=0), np.std(each, axis=0, ddof=1)
-    modelled = [mean + np.random.default_rng(seed).normal(0, spread / np.sqrt(1000)) for seed in (1, 2)]
-    make = model_maker(RECIPE.but(model=["forest"], tune=False), setting=PAPERS_FOREST)
-    runs = [
-        timed(cross_validate, make, rice.task, rice.folds(RECIPE.repeats, seed), seed, 2, "by all folds")
-        for seed in (1, 2)
-    ]
-    ours, rankings = np.mean([seconds for seconds, _ in runs]), [result.scores.mean(axis=0) for _, result in runs]
-    print(f"ranking: {ours:.0f} s against {share * theirs:.0f} s, {share * theirs / ours:.1f}x; peer on 1/{share}")
-    for name, (first, second) in {"ours": rankings, "1,000 forests": modelled}.items():
-        tops = [set(np.argsort(-scores)[: len(scores) // 20]) for scores in (first, second)]
-        shared = len(tops[0] & tops[1]) / len(tops[0])
-        print(f"  {name}, two seeds: Spearman {spearmanr(first, second)[0]:.5f}, {shared:.1%} of the top 5% shared")
-    new = ~rice.task.compared
-    print(f"  ours against the peer's, on unlabelled genes: Spearman {spearmanr(rankings[0][new], mean[new])[0]:.4f}")
+    theirs, each = timed(Parallel(2), (delayed(forest)(seed) for seed in range(forests)))
+    theirs, mean = theirs * 1000 / forests, np.mean(each, axis=0)
+    # Random sums of the forests' departures from their mean, so that genes which vary together still do.
+    mixes = np.random.default_rng(0).normal(0, (1000 * (forests - 1)) ** -0.5, (20, 2, forests))
+    agreements = {"1,000 forests": np.mean([agreement(*pair) for pair in mean + mixes @ (each - mean)], axis=0)}
+    steady = read_protocol(ROOT / "assets/protocols/rice-forest.yaml").learning
+    for name, recipe in {"rice-forest": steady, "rice-paper": RECIPE}.items():
+        (ours, first), (_, second) = (
+            timed(cross_validate, model_maker(recipe), rice.task, rice.folds(recipe.repeats, s), s, 2, "by all folds")
+            for s in (1, 2)
+        )
+        rankings, new = [result.scores.mean(axis=0) for result in (first, second)], ~rice.task.compared
+        agreements[name] = agreement(*rankings)
+        print(
+            f"{name}: {ours:.0f} s against {theirs:.0f} s, {theirs / ours:.1f}x, peer on {forests} forests; "
+            f"Spearman with the peer on unlabelled genes {spearmanr(rankings[0][new], mean[new])[0]:.4f}"
+        )
+    for name, (spearman, shared) in agreements.items():
+        print(f"  {name}, two seeds: Spearman {spearman:.6f}, {shared:.1%} of the top 5% shared")
 
 
 if __name__ == "__main__":

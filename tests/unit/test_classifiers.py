@@ -4,16 +4,20 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import RFECV
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC, LinearSVC
+from sklearn.tree import DecisionTreeClassifier
 
 from stressrank.learn.classifiers.elimination import eliminate, select_features
+from stressrank.learn.classifiers.forest import RandomForest, rank_columns
 from stressrank.learn.classifiers.registry import make_classifier
 from stressrank.learn.classifiers.svm import RadialSvm
 from stressrank.learn.classifiers.sweep import Sweep
+from stressrank.learn.classifiers.tree_kernels import NODE, Rules, add_scores, grow_tree
 from stressrank.learn.classifiers.tuning import inner_splits
 from stressrank.learn.metrics import auroc
 from stressrank.protocol.grids import Grids
@@ -57,6 +61,37 @@ def test_the_svms_kernel_is_symmetric_for_repeated_genes_with_large_counts():
     repeated = np.vstack([matrix, matrix]) * np.float32(30)
     kernel = RadialSvm(30).fit(repeated, np.tile(positive, 2))._kernel(repeated)
     assert np.abs(kernel - kernel.T).max() < 1e-12 and kernel.max() < 1 + 1e-12
+
+
+@given(st.integers(0, 1000), st.integers(1, 4), st.sampled_from([20, 50]), st.sampled_from([0, 1, 5]))
+def test_a_tree_that_tries_every_column_equals_scikit_learns(seed, depth, min_split, decimals):
+    matrix, positive, _, _ = problem(600, 10, seed)
+    matrix, rng = matrix.round(decimals), np.random.default_rng(seed)
+    weights = rng.random(len(matrix)) * (rng.random(len(matrix)) < 0.7)
+    theirs = DecisionTreeClassifier(max_depth=depth, min_samples_split=min_split).fit(matrix, positive, weights)
+    nodes, rules, scores = np.empty(600, NODE), Rules(10, depth, min_split), np.zeros(len(matrix))
+    count = grow_tree(rank_columns(matrix), positive * 1.0, weights, rules, rng, nodes)
+    add_scores(matrix.T.copy(), nodes, np.array([0, count]), rules, scores)
+    # Two columns may part the training genes alike, and other genes differently.
+    np.testing.assert_allclose(scores[weights > 0], theirs.predict_proba(matrix)[weights > 0, 1], atol=1e-9)
+    assert nodes[0]["bar"] == pytest.approx(theirs.tree_.threshold[0], abs=1e-6)
+
+
+def test_the_forest_takes_a_sparse_matrix_as_a_dense_one_whatever_the_blocks():
+    matrix = (np.random.default_rng(0).random((1500, 1100)) < 0.05).astype(np.float32)
+    positive = matrix[:, -5:].any(axis=1)
+    dense, thin = (
+        RandomForest(20).fit(form[:1000], positive[:1000]).predict_proba(form)[:, 1]
+        for form in (matrix, sparse.csr_matrix(matrix))
+    )
+    assert np.array_equal(dense, thin) and auroc(positive[1000:], dense[1000:]) > 0.95
+
+
+def test_the_forest_parts_neighbouring_numbers_and_leaves_identical_genes_together():
+    low = np.nextafter(np.float32(1), np.float32(2))
+    matrix = np.repeat([[low, 7], [np.nextafter(low, np.float32(2)), 7]], 40, axis=0).astype(np.float32)
+    scores = RandomForest().fit(matrix, np.arange(80) >= 20).predict_proba(matrix[[0, -1]])[:, 1]
+    assert scores.tolist() == [pytest.approx(0.5, abs=0.05), 1]
 
 
 def test_forests_cut_short_match_scikit_learns_forests_grown_short():

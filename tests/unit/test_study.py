@@ -12,7 +12,9 @@ from stressrank.errors import InputError
 from stressrank.io.labels import OTHER_STRESS, POSITIVE, Labels
 from stressrank.learn.classifiers import sweep
 from stressrank.learn.default.model import DefaultModel
+from stressrank.learn.evidence import Genes
 from stressrank.learn.folds import NEVER_TESTED
+from stressrank.learn.models import model_maker
 from stressrank.learn.tasks import load_task
 from stressrank.protocol import Protocol, read_protocol
 from stressrank.protocol.plan import count_study_fits, fit_to_evidence, jobs, trials
@@ -153,6 +155,13 @@ def test_a_protocol_in_any_letter_case_and_with_any_line_ends(write):
     assert read_protocol(typed) == Protocol(learning={"model": "svm", "features": ["CKSAAP", "terms"]})
 
 
+def test_a_fixed_setting_reaches_the_model(write, task):
+    recipe = read_protocol(write("learning: {model: forest, setting: {N_Estimators: 7}}", "fixed.yaml")).learning
+    rows = np.flatnonzero(task.compared)
+    [(forest, _)] = model_maker(recipe)(1).fit(Genes(task.evidence, rows), task.classes[rows]).sweep_.fits
+    assert len(forest.roots_) == 7 + 1
+
+
 def test_the_two_t_tests():
     gains = np.random.default_rng(0).normal(0.01, 0.02, (20, 5))
     found = t_tests(
@@ -175,6 +184,10 @@ def test_the_two_t_tests():
         ("learning: {grids: {svm: {c: []}}}", "learning.grids.svm.c"),
         ("learning: {model: [svm, forest]}", "need `tune: true`"),
         ("learning: {grids: {naive_bayes: {c: 1}}}", "'c' is not a key"),
+        ("learning: {model: forest, setting: {max_depht: 3}}", "did you mean 'max_depth'"),
+        ("learning: {model: forest, setting: {max_depth: 0}}", "learning.setting.max_depth"),
+        ("learning: {model: forest, setting: {max_depth: [3, 4]}}", "each key takes one value"),
+        ("learning: {model: forest, tune: true, setting: {max_depth: 3}}", "without `tune`"),
         ("labels: {max_identity: 80}", "labels.max_identity"),
         ("learning: {folds: 3}\nlearning: {repeats: 2}", "given again on line 2"),
     ],

@@ -21,7 +21,6 @@ from stressrank.learn.classifiers.tuning import choose
 from stressrank.learn.default.model import DefaultModel
 from stressrank.learn.evidence import Genes
 from stressrank.learn.features import Features, layers_for
-from stressrank.protocol.grids import Setting
 from stressrank.protocol.learning import DEFAULT, Learning
 
 # More cost time and teach a classifier little.
@@ -56,7 +55,7 @@ class BalancedDefault(ClassifierMixin, BaseEstimator):
 
 
 class TabularModel(ClassifierMixin, BaseEstimator):
-    """One of the papers' classifiers. `setting` is used where the recipe does not tune.
+    """One of the papers' classifiers.
 
     With `whole_grid`, the final fit covers every setting, so that a study can compare them.
     """
@@ -66,14 +65,12 @@ class TabularModel(ClassifierMixin, BaseEstimator):
         recipe: Learning,
         seed: int,
         lottery: np.ndarray | None = None,
-        setting: Setting | None = None,
         columns: np.ndarray | None = None,
         whole_grid: bool = False,
     ) -> None:
         self.recipe = recipe
         self.seed = seed
         self.lottery = lottery
-        self.setting = setting
         self.columns = columns
         self.whole_grid = whole_grid
 
@@ -92,7 +89,7 @@ class TabularModel(ClassifierMixin, BaseEstimator):
             self.columns_ = select_features(dense, positive, recipe.inner_folds, self.seed).columns
             matrix = matrix[:, self.columns_]
 
-        model, self.setting_ = str(recipe.model[0]), self.setting or {}
+        model, self.setting_ = str(recipe.model[0]), recipe.setting
         if recipe.tune:
             model, self.setting_, self.merit_ = choose(recipe, matrix, positive, self.seed)
         settings = recipe.grids.settings(model) if self.whole_grid else [self.setting_]

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from stressrank.protocol.grids import Grids
+from stressrank.protocol.grids import Grids, Setting
 from stressrank.protocol.section import ONE_OR_MORE, Section
 
 DEFAULT = "default"
@@ -49,11 +49,24 @@ class Learning(Section):
     tune: bool = False
     tune_by: Annotated[list[Literal["accuracy", "f1", "auroc"]], ONE_OR_MORE, Field(min_length=1)] = ["auroc"]
     grids: Grids = Grids()
+    setting: Setting = {}
     background: Literal["genome", "labelled"] | None = None
     leave_out_leaks: bool = True
     folds: int = Field(default=5, ge=2, le=10)
     inner_folds: int = Field(default=3, ge=2, le=10)
     repeats: int = Field(default=3, ge=1, le=100)
+
+    @field_validator("setting")
+    @classmethod
+    def _a_point_of_its_grid(cls, setting: Setting, others: ValidationInfo) -> Setting:
+        if not setting or "model" not in others.data:
+            return setting
+        if others.data.get("tune") or (model := others.data["model"][0]) == DEFAULT:
+            raise ValueError("it is for one model other than the default, without `tune`.")
+        grid = type(getattr(Grids(), model)).model_validate(setting).model_dump(exclude_unset=True)
+        if any(len(values) > 1 for values in grid.values()):
+            raise ValueError("each key takes one value. To try several, use `grids` and `tune: true`.")
+        return {key: values[0] for key, values in grid.items()}
 
     @model_validator(mode="after")
     def _possible(self) -> Self:

@@ -104,19 +104,18 @@ class Bench:
             features=list(trial.features),
             balancing=trial.balancing,
             tune=searches,
+            setting={"epochs": LOSS_EPOCHS} if trial.watch == "losses" else {},
             select_features=False,
         )
         options: dict[str, object] = {"whole_grid": True} if searches else {}
         if trial.resampled_set:
             options["lottery"] = self._lottery(trial.resampled_set)
-        if trial.watch == "losses":
-            options["setting"] = {"epochs": LOSS_EPOCHS}
         if trial.settings != "tuned":
             return model_maker(recipe, **options)
         # Each fold takes the setting that was found without its genes.
         search = next(done for (name, one), done in self._done.items() if (name, one.settings) == (model, "searched"))
         found = {fold_seed(self.seed, *fold): setting for fold, (setting, _) in search.kept.items()}
-        return lambda seed: model_maker(recipe, setting=found[seed], **options)(seed)
+        return lambda seed: model_maker(recipe.but(setting=found[seed]), **options)(seed)
 
     def _keeper(self, trial: Trial) -> Callable[[Fit], object] | None:
         if trial.settings == "searched":

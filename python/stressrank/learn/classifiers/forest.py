@@ -1,23 +1,25 @@
-"""A random forest of scikit-learn's trees. Its own forest spends half its time in Python on data this small."""
+"""A random forest with scikit-learn's rules, whose fits also serve all smaller settings."""
 
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 from scipy import sparse
-from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.tree import DecisionTreeRegressor
 
+from stressrank.learn.classifiers.tree_kernels import NODE, Ranked, Rules, add_scores, grow_forest
 from stressrank.protocol.grids import Setting
+
+# Of genes when scoring, to stay in the processor's cache, and of columns when ranking a sparse matrix.
+_BLOCK = 1024
+_NO_LIMIT = 2**31
 
 
 class RandomForest(ClassifierMixin, BaseEstimator):
-    """For two classes, splitting by variance is splitting by Gini impurity. It takes float32 matrices."""
-
     def __init__(
         self,
         n_estimators: int = 100,
-        max_depth: int | None = None,
+        max_depth: int = _NO_LIMIT,
         min_samples_split: int = 2,
         max_features: str = "sqrt",
         random_state: int = 0,
@@ -31,42 +33,41 @@ class RandomForest(ClassifierMixin, BaseEstimator):
     def fit(
         self, matrix: np.ndarray | sparse.csr_matrix, positive: np.ndarray, sample_weight: np.ndarray | None = None
     ) -> Self:
-        by_column = matrix.tocsc() if isinstance(matrix, sparse.csr_matrix) else np.asfortranarray(matrix)
-        genes, target, rng = len(positive), positive.astype(float), np.random.RandomState(self.random_state)
-        settings = {name: getattr(self, name) for name in ("max_depth", "min_samples_split", "max_features")}
-        self.classes_, self.trees_ = np.array([0, 1]), []
-        with config_context(skip_parameter_validation=True, assume_finite=True):
-            for _ in range(self.n_estimators):
-                drawn = np.bincount(rng.randint(genes, size=genes), minlength=genes).astype(float)
-                weights = drawn if sample_weight is None else drawn * sample_weight
-                tree = DecisionTreeRegressor(random_state=rng, **settings).fit(
-                    by_column, target, weights, check_input=False
-                )
-                self.trees_.append(tree.tree_)
+        genes, columns = matrix.shape
+        tried = max(int(getattr(np, self.max_features)(columns)), 1)
+        rules, rng = Rules(tried, self.max_depth, self.min_samples_split), np.random.default_rng(self.random_state)
+        # Room for the largest trees there could be. Only what is written takes memory.
+        nodes, self.roots_ = np.empty(2 * genes * self.n_estimators, NODE), np.zeros(self.n_estimators + 1, int)
+        weights = np.ones(genes) if sample_weight is None else sample_weight
+        grow_forest(rank_columns(matrix), positive.astype(float), weights, rules, rng, nodes, self.roots_)
+        self.classes_, self.nodes_ = np.array([0, 1]), nodes[: self.roots_[-1]].copy()
         return self
 
     def predict_proba(self, matrix: np.ndarray | sparse.csr_matrix) -> np.ndarray:
-        scores = sum(tree.value.ravel()[tree.apply(matrix)] for tree in self.trees_) / self.n_estimators
+        [scores] = self.smaller(matrix, [self.get_params()])
         return np.column_stack([1 - scores, scores])
 
     def smaller(self, matrix: np.ndarray | sparse.csr_matrix, settings: list[Setting]) -> list[np.ndarray]:
         """A tree grown to a lesser depth, or with a higher bar for splitting, is the full tree cut short."""
-        roots = np.cumsum([0, *(tree.node_count for tree in self.trees_)])
-        parent = np.arange(roots[-1])
-        for tree, root in zip(self.trees_, roots, strict=False):
-            inner = np.flatnonzero(tree.children_left >= 0)
-            parent[root + tree.children_left[inner]] = parent[root + tree.children_right[inner]] = root + inner
-        depth = np.concatenate([tree.compute_node_depths() - 1 for tree in self.trees_])
-        size = np.concatenate([tree.n_node_samples for tree in self.trees_])
-        value = np.concatenate([tree.value.ravel() for tree in self.trees_])
-        leaves = np.array([tree.apply(matrix) + root for tree, root in zip(self.trees_, roots, strict=False)])
+        wanted = [(Rules(0, s["max_depth"], s["min_samples_split"]), s["n_estimators"]) for s in settings]
+        sizes = sorted({0, *(trees for _, trees in wanted)})
+        added = {rules: np.zeros((len(sizes), matrix.shape[0])) for rules, _ in wanted}
+        for start in range(0, matrix.shape[0], _BLOCK):
+            by_column = _by_column(matrix[start : start + _BLOCK])
+            for rules, rows in added.items():
+                for (first, last), sums in zip(pairwise(sizes), rows[1:, start : start + _BLOCK], strict=True):
+                    add_scores(by_column, self.nodes_, self.roots_[first : last + 1], rules, sums)
+        return [added[rules][: sizes.index(trees) + 1].sum(axis=0) / trees for rules, trees in wanted]
 
-        sums: dict[tuple[int, int], np.ndarray] = {}
-        for cut in {(setting["max_depth"], setting["min_samples_split"]) for setting in settings}:
-            stop = np.where((depth > cut[0]) | (size[parent] < cut[1]), parent, np.arange(len(parent)))
-            while not np.array_equal(further := stop[stop], stop):
-                stop = further
-            sums[cut] = np.cumsum(value[stop][leaves], axis=0)
-        return [
-            sums[s["max_depth"], s["min_samples_split"]][s["n_estimators"] - 1] / s["n_estimators"] for s in settings
-        ]
+
+def rank_columns(matrix: np.ndarray | sparse.csr_matrix) -> Ranked:
+    ranks, values = np.empty(matrix.shape[::-1], np.uint32), []
+    for start in range(0, len(ranks), _BLOCK):
+        for column, own in enumerate(_by_column(matrix[:, start : start + _BLOCK]), start):
+            values.append(np.unique(own))
+            ranks[column] = values[-1].searchsorted(own)
+    return Ranked(ranks, np.concatenate(values), np.cumsum([0, *map(len, values)]))
+
+
+def _by_column(matrix: np.ndarray | sparse.csr_matrix) -> np.ndarray:
+    return np.ascontiguousarray(matrix.T if isinstance(matrix, np.ndarray) else matrix.T.toarray(), np.float32)

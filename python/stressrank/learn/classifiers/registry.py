@@ -10,9 +10,14 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
-from stressrank.learn.classifiers.forest import RandomForest
 from stressrank.learn.classifiers.svm import RadialSvm
 from stressrank.protocol.grids import Setting
+
+
+def _forest(seed: int) -> BaseEstimator:
+    from stressrank.learn.classifiers.forest import RandomForest
+
+    return RandomForest(random_state=seed)
 
 
 def _network(architecture: str, seed: int) -> BaseEstimator:
@@ -22,7 +27,7 @@ def _network(architecture: str, seed: int) -> BaseEstimator:
 
 
 CLASSIFIERS: dict[str, Callable[[int], BaseEstimator]] = {
-    "forest": lambda seed: RandomForest(random_state=seed),
+    "forest": _forest,
     "xgboost": lambda seed: XGBClassifier(n_jobs=1, random_state=seed),
     "cnn": lambda seed: _network("cnn", seed),
     "mlp": lambda seed: _network("mlp", seed),

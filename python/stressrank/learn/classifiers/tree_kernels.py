@@ -1,0 +1,149 @@
+"""Growing and applying classification trees, compiled by Numba.
+
+The rules are scikit-learn's. Columns are sorted once for all trees, where scikit-learn sorts them at every node.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+# A tree's nodes are in order of depth. `left` counts from its root, the right child is the next, and a leaf has 0.
+NODE = np.dtype(
+    [(name, "i4") for name in ("column", "left", "depth", "first", "size")] + [("bar", "f4"), ("score", "f8")]
+)
+# The 32 lowest powers of two leave different remainders when divided by 37.
+_EXPONENT = np.zeros(37, np.int64)
+_EXPONENT[2 ** np.arange(32) % 37] = np.arange(32)
+_compiled = njit(nogil=True, error_model="numpy")
+
+
+class Ranked(NamedTuple):
+    """`ranks` is columns by genes. A column's distinct values are in `values`, rising from its place in `starts`."""
+
+    ranks: np.ndarray
+    values: np.ndarray
+    starts: np.ndarray
+
+
+class Rules(NamedTuple):
+    columns_tried: int
+    max_depth: int
+    min_samples_split: int
+
+
+@_compiled
+def grow_forest(
+    ranked: Ranked,
+    positive: np.ndarray,
+    weights: np.ndarray,
+    rules: Rules,
+    rng: np.random.Generator,
+    nodes: np.ndarray,
+    roots: np.ndarray,
+) -> None:
+    """Fills `nodes` with trees of bootstrap samples, and `roots` with where each starts and the last ends."""
+    for tree in range(len(roots) - 1):
+        drawn = np.zeros(len(weights))
+        for _ in range(len(weights)):
+            gene = int(rng.random() * len(weights))
+            drawn[gene] += weights[gene]
+        roots[tree + 1] = roots[tree] + grow_tree(ranked, positive, drawn, rules, rng, nodes[roots[tree] :])
+
+
+@_compiled
+def grow_tree(
+    ranked: Ranked, positive: np.ndarray, weights: np.ndarray, rules: Rules, rng: np.random.Generator, nodes: np.ndarray
+) -> int:
+    """Gives the number of nodes."""
+    genes, columns = np.nonzero(weights)[0].astype(np.uint32), np.arange(len(ranked.ranks))
+    tallies, present = np.zeros((len(weights), 2)), np.zeros(len(weights) // 32 + 1, np.int64)
+    _start(nodes[0], 0, 0, len(genes))
+    done, count = 0, 1
+    while done < count:
+        node, done = nodes[done], done + 1
+        members, total, hits = genes[node.first : node.first + node.size], 0.0, 0.0
+        for gene in members:
+            total += weights[gene]
+            hits += weights[gene] * positive[gene]
+        node.score = hits / total
+        if not 0 < hits < total or not _may_split(node, rules):
+            continue
+        best, below, above, tried = -1.0, 0, 0, 0
+        # More columns are tried as long as all have been constant.
+        while tried < len(columns) and (tried < rules.columns_tried or best < 0):
+            pick = tried + int(rng.random() * (len(columns) - tried))
+            columns[tried], columns[pick] = columns[pick], columns[tried]
+            column, tried = columns[tried], tried + 1
+            for gene in members:
+                rank = ranked.ranks[column, gene]
+                tallies[rank, 0] += weights[gene]
+                tallies[rank, 1] += weights[gene] * positive[gene]
+                present[rank >> 5] |= 1 << (rank & 31)
+            words = (ranked.starts[column + 1] - ranked.starts[column] + 31) >> 5
+            split = _best_split(tallies, present, words, total, hits)
+            if split[0] > best:
+                (best, below, above), node.column = split, column
+        if best < 0:
+            continue
+        values = ranked.values[ranked.starts[node.column] :]
+        node.bar = values[below] / 2 + values[above] / 2
+        if node.bar == values[above]:
+            node.bar = values[below]
+        low = 0
+        for place in range(len(members)):
+            gene = members[place]
+            members[place], members[low] = members[low], gene
+            low += ranked.ranks[node.column, gene] <= below
+        _start(nodes[count], node.depth + 1, node.first, low)
+        _start(nodes[count + 1], node.depth + 1, node.first + low, node.size - low)
+        node.left, count = count, count + 2
+    return count
+
+
+@_compiled
+def _start(node: np.record, depth: int, first: int, size: int) -> None:
+    node["left"], node["depth"], node["first"], node["size"] = 0, depth, first, size
+
+
+@_compiled
+def _may_split(node: np.record, rules: Rules) -> bool:
+    return node["depth"] < rules.max_depth and node["size"] >= rules.min_samples_split
+
+
+@_compiled
+def _best_split(
+    tallies: np.ndarray, present: np.ndarray, words: int, total: float, hits: float
+) -> tuple[float, int, int]:
+    """A multiple of the largest fall in Gini impurity, or -1, and the ranks on either side. Clears the tallies."""
+    best, below, above, last, low, low_hits = -1.0, 0, 0, 0, 0.0, 0.0
+    for word in range(words):
+        bits, present[word] = present[word], 0
+        while bits:
+            rank, bits = 32 * word + _EXPONENT[np.uint32(bits & -bits) % np.uint32(37)], bits & (bits - 1)
+            gain = (low_hits * total - hits * low) ** 2 / (low * (total - low))
+            if low > 0 and gain > best:
+                best, below, above = gain, last, rank
+            last, low, low_hits = rank, low + tallies[rank, 0], low_hits + tallies[rank, 1]
+            tallies[rank, 0] = tallies[rank, 1] = 0
+    return best, below, above
+
+
+@_compiled
+def add_scores(by_column: np.ndarray, nodes: np.ndarray, roots: np.ndarray, rules: Rules, sums: np.ndarray) -> None:
+    """Adds each tree's scores, with the tree cut short by `rules`.
+
+    Every node looks at every gene: without branches, the processor does many genes at once.
+    """
+    places = np.zeros(len(sums), np.int32)
+    for number in range(len(roots) - 1):
+        tree = nodes[roots[number] : roots[number + 1]]
+        for place in range(len(tree)):
+            if tree[place].left and _may_split(tree[place], rules):
+                column, bar = tree[place].column, tree[place].bar
+                here, step = np.int32(place), np.int32(tree[place].left - place)
+                for gene in range(len(places)):
+                    places[gene] += (places[gene] == here) * (step + (by_column[column, gene] > bar))
+        for gene in range(len(places)):
+            sums[gene] += tree[np.uint32(places[gene])].score
+        places.fill(0)
