@@ -24,13 +24,21 @@ def test_whole_files_are_counted_over_runs(write, content):
         (READS[:-4], "a.fq", "last read is incomplete"),
         (READS[:-12], "a.fq", "last read is incomplete"),
         (READS[: READS.index(b"@r2000")], "a.fq", "a.fq has 2,000 reads and b.fq has 3,000"),
+        (READS.replace(b"@r2999", b"@r1500"), "a.fq", "pair the reads r1500 and r2999"),
+        (READS.replace(b"@r", b"@other"), "a.fq", "not mates"),
         (b"", "a.fq", "is empty"),
         (b"<html>", "a.fq", "not FASTQ"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_damaged_file_is_named_with_its_cause(write, content, name, cause):
     assert cause in inspect_reads([[write(content, name), write(READS, "b.fq")]]).fault
+
+
+@pytest.mark.parametrize("marks", [("/1", "/2"), (".1", ".2"), (" 1:N:0:A", " 2:N:0:A"), ("/forward", "/reverse")])
+def test_mates_may_be_marked_in_any_usual_way(write, marks):
+    mates = [write(READS.replace(b"\nACGT", f"{mark}\nACGT".encode()), f"{n}.fq") for n, mark in enumerate(marks)]
+    assert inspect_reads([mates]).fault is None
 
 
 def test_constant_quality_is_noted(write):

@@ -1,7 +1,9 @@
 """Whether a sample's FASTQ files are whole. fastp and Trimmomatic both accept cut files without complaint."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 from xopen import xopen
@@ -20,6 +22,15 @@ class Inspection:
     fault: str | None = None
 
 
+@dataclass(frozen=True)
+class _Scan:
+    path: Path
+    reads: int
+    # Of the first few thousand reads.
+    quality_letters: set[int]
+    first_and_last_name: list[str]
+
+
 def inspect_reads(runs: Sequence[Sequence[Path]]) -> Inspection:
     """Each run is one file, or two mates."""
     found = Inspection()
@@ -28,19 +39,30 @@ def inspect_reads(runs: Sequence[Sequence[Path]]) -> Inspection:
             raise InputError("it has both paired and single-end runs. Keep one kind.")
         for run in runs:
             scans = [_scan(path) for path in run]
-            if len({reads for reads, _ in scans}) > 1:
-                sizes = " and ".join(f"{path.name} has {n:,} reads" for path, (n, _) in zip(run, scans, strict=True))
-                raise InputError(f"{sizes}. One is truncated, or they are not mates.")
-            found.fragments += scans[0][0]
-            if (note := _quality_note(scans[0][1])) and note not in found.notes:
+            if len(scans) == 2:
+                _check_mates(*scans)
+            found.fragments += scans[0].reads
+            if (note := _quality_note(scans[0].quality_letters)) and note not in found.notes:
                 found.notes.append(note)
     except InputError as error:
         found.fault = str(error)
     return found
 
 
-def _scan(path: Path) -> tuple[int, set[int]]:
-    """The number of reads, and the quality letters of the first few thousand."""
+def _check_mates(first: _Scan, second: _Scan) -> None:
+    if first.reads != second.reads:
+        sizes = " and ".join(f"{scan.path.name} has {scan.reads:,} reads" for scan in (first, second))
+        raise InputError(f"{sizes}. One is truncated, or they are not mates.")
+    for names in zip(first.first_and_last_name, second.first_and_last_name, strict=True):
+        # Some naming schemes tell mates apart by one letter, wherever it stands.
+        if sum(a != b for a, b in zip_longest(*names)) > 1:
+            raise InputError(
+                f"{first.path.name} and {second.path.name} pair the reads {' and '.join(names)}. They are not mates, "
+                "or not in the same order."
+            )
+
+
+def _scan(path: Path) -> _Scan:
     with reading(path), xopen(path, "rb", threads=0) as fastq:
         head = tail = fastq.read(_BLOCK)
         lines = head.count(b"\n")
@@ -54,7 +76,8 @@ def _scan(path: Path) -> tuple[int, set[int]]:
     last = body[-_LONGEST_RECORD:].splitlines()[-4:]
     if lines % 4 or len(last[1]) != len(last[3]) or not last[2].startswith(b"+"):
         raise InputError(f"{path.name} is truncated: its last read is incomplete. Fetch or copy it again.")
-    return lines // 4, set(b"".join(head[: 1 << 20].splitlines()[3::4]))
+    names = [re.split(r"[\s/]", line[1:200].decode("latin-1"))[0] for line in (head, last[0])]
+    return _Scan(path, lines // 4, set(b"".join(head[: 1 << 20].splitlines()[3::4])), names)
 
 
 def _quality_note(letters: set[int]) -> str | None:
