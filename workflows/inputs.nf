@@ -74,7 +74,10 @@ def describeRun(parameters, checked) {
     def missing = runs.collectMany { run ->
         run.reads.findAll { path -> !path.exists() }.collect { path -> "${parameters.input[0].name}, line ${run.line}: there is no ${path.toUriString()}." }
     }
-    def problems = readJson(checked.resolve('problems.json')) + missing + esmFaults(parameters.embeddings)
+    def problems = readJson(checked.resolve('problems.json')) + missing + esmFaults(parameters.embeddings) + outdirFaults(parameters, plan)
+    if (!problems) {
+        readJson(checked.resolve('findings.json')).notes.each { note -> log.info("Note: ${note}") }
+    }
     if (plan.fits && !problems) {
         log.info("Up to ${String.format(java.util.Locale.US, '%,d', plan.fits)} model fits lie ahead.")
     }
@@ -89,6 +92,23 @@ def describeRun(parameters, checked) {
 def esmFaults(embeddings) {
     def folder = embeddings ? file(embeddings, glob: false) : null
     return folder?.isDirectory() && !folder.resolve('model.safetensors').exists() ? ["--embeddings: ${folder} has no model.safetensors."] : []
+}
+
+// A new model replaces the whole of the old one, which must not cost the user a stress, or real results.
+def outdirFaults(parameters, plan) {
+    def folder = file(parameters.outdir, glob: false).resolve('model')
+    if (!plan.fits || !folder.resolve('model.json').exists()) {
+        return []
+    }
+    def saved = null
+    try {
+        saved = readJson(folder.resolve('model.json'))
+    }
+    catch (groovy.json.JsonException _cutShort) {
+        return []
+    }
+    def lost = saved.stresses.keySet().toList() - (parameters.demo ? [] : plan.stresses.collect { stress -> stress.name })
+    return lost && !saved.simulated ? ["This run would replace ${folder}, and lose its model for ${lost.join(', ')}. Give another --outdir, or delete that folder."] : []
 }
 
 def besideSheet(sheet, path) {

@@ -53,6 +53,7 @@ def test_it_records_what_it_did_and_says_that_it_is_simulated(demo):
     assert "''" not in versions
     report = (demo.results / "report.html").read_text()
     assert "simulated study" in report and "Co-expression was left out" in report and "http:" not in report
+    assert "Note: Co-expression was left out" in demo.output
     assert "Simulated reads" in (demo.results / "multiqc/multiqc_report.html").read_text()
 
 

@@ -28,7 +28,7 @@ def test_every_problem_is_reported_at_once(cli, study, write, tmp_path):
         "Did you mean drought",
         "--ppi_aliases",
         "'high'",
-        "terms.csv: only 0",
+        "terms.csv: 0 of",
         "mean 'folds'",
         "reads.trimmer",
     ):
@@ -42,12 +42,32 @@ def test_every_problem_is_reported_at_once(cli, study, write, tmp_path):
         ("Sim000010\nSim000020\n", ["--stress", "salt"], "at least 10 are needed"),
         ("x1,salt\nx2,salt\n", [], "another ID system"),
         ("".join(f"Sim000{n}0,salt\n" for n in range(10, 30)), ["--background", "labelled"], "0 other genes"),
+        *(
+            ("".join(f"Sim000{n}0,salt\n" for n in range(10, 30)) + f"Sim000010,{typo}", [], "Did you mean salt?")
+            for typo in ("slat", "salts", "Salt stress")
+        ),
         ("".join(f"Sim000{n}0,model\n" for n in range(10, 30)), [], "taken by another output folder"),
     ],
 )
 def test_unusable_labels(cli, study, write, tmp_path, labels, options, message):
     arguments = ["--features", study / "features.tsv", "--labels", write(labels), *options]
     assert message in check(cli, tmp_path, *arguments, status=1)
+
+
+def test_a_faulty_sheet_hides_no_fault_of_the_counts_or_labels(cli, write, tmp_path):
+    inputs = ["--input", write("sample,condition\na,CK\nb,dry\n", "samples.csv")]
+    inputs += ["--counts", write("gene,a,b\ng1,1,2\ng1,3,4\n", "counts.csv"), "--labels", write("g1,salt\n")]
+    output = check(cli, tmp_path, *inputs, status=1)
+    assert all(part in output for part in ("--control", "counts.csv, line 3", "no stress has 10"))
+
+
+def test_constant_and_empty_columns_are_named_and_refused_as_the_only_evidence(cli, study, write, tmp_path):
+    genes = (study / "features.tsv").read_text().splitlines()[1:]
+    table = write("gene_id,flat,void\n" + "".join(f"{line.split()[0]},1,\n" for line in genes), "flat.csv")
+    inputs = ["--labels", study / "labels.tsv", "--features", table]
+    assert "No column of --features differs" in check(cli, tmp_path, *inputs, status=1)
+    check(cli, tmp_path, *inputs, "--proteins", study / "proteins.faa")
+    assert "one value or none: flat, void" in notes(tmp_path)
 
 
 def test_a_stress_name_never_becomes_a_path(cli, study, write, tmp_path):

@@ -53,7 +53,7 @@ def test_a_join_counts_matches_and_lists_the_rest():
 
 
 def test_another_id_system_stops_the_run_and_names_the_remedy():
-    with pytest.raises(InputError, match=r"features.csv: only 0 of 1 IDs.*LOC_Os01g01010.*--id_map"):
+    with pytest.raises(InputError, match=r"features.csv: 0 of 1 IDs.*LOC_Os01g01010.*--id_map"):
         GeneIndex(RAP).join(pd.Series(["LOC_Os01g01010"]), "features.csv")
 
 

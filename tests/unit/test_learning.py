@@ -156,6 +156,16 @@ def test_proteins_given_only_for_the_known_genes_are_left_out(task, recipe):
     assert metrics.roc_auc_score(task.classes == POSITIVE, result.scores[0]) < 0.62
 
 
+def test_the_verdict_warns_off_a_ranking_from_noise(task, checked):
+    noise = Evidence([Layer("genomic", pd.DataFrame({"noise": np.random.default_rng(0).normal(size=600)}))])
+    folds = make_folds(labels := Labels.load(checked / "labels.json"), None, 5, 1, 1).set_axis(labels.gene_ids)
+    ranked = rank_genes(replace(task, evidence=noise), folds, Learning(), 1, 2)
+    verdict = give_verdict(
+        StressResults("drought", ranked.summary | {"stress": "drought"}, {"metrics": ranked.metrics}, {})
+    )
+    assert "Do not pick genes" in verdict.headline and "families" not in verdict.comparisons[0].sentence
+
+
 def test_families_known_only_for_labelled_genes_are_tested_only_on_those(task, checked):
     labels = Labels.load(checked / "labels.json")
     folds = make_folds(labels, read_families(checked / "proteins/families.tsv"), 3, 1, 1).set_axis(labels.gene_ids)

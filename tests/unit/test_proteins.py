@@ -46,7 +46,7 @@ def test_the_longest_isoform_stands_for_its_gene(headers):
 def test_stops_and_unusual_residues_are_flagged():
     proteins = parse(">a\nMASL.LET*\n>b\nMEUK.\n>c\n>sp|Q1|NAME\nMEL\n")
     assert proteins.sequences == {"a": "MASLXLET", "b": "MEUK", "Q1": "MEL"}
-    assert [note.split("(")[1] for note in proteins.notes] == ["c).", "a).", "b)."]
+    assert [note.split("(")[1] for note in proteins.notes] == ["c).", "a).", "b).", "a, b, Q1)."]
 
 
 @pytest.mark.parametrize(

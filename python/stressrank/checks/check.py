@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from stressrank.checks.inputs import Checked, Inputs
-from stressrank.checks.labels import check_labels
-from stressrank.checks.learning import check_learning, check_model
+from stressrank.checks.labels import check_labels, check_labels_alone
+from stressrank.checks.learning import check_learning, check_model, layers_given
 from stressrank.checks.transcriptome import check_transcriptome
 from stressrank.errors import InputError, Problems
 from stressrank.evidence.expression.layer import expression_layer
@@ -135,11 +135,18 @@ def _joins(inputs: Inputs, index: GeneIndex, checked: Checked) -> list[Callable[
     def layer(make: Callable[..., Layer], *arguments: object, **options: object) -> Callable[[], None]:
         return lambda: checked.coverage.append(make(*arguments, index, **options).covered)
 
+    def join_features() -> None:
+        made = genomic_layer(inputs.features, inputs.drop_features, index)
+        checked.coverage.append(made.covered)
+        checked.findings.notes += made.notes
+        if layers_given(inputs, checked) == {"genomic"} and inputs.labels and made.columns.nunique().max() < 2:
+            raise InputError("No column of --features differs between genes, and there is no other evidence.")
+
     steps: list[Callable[[], object]] = [layer(terms_layer, [path]) for path in inputs.terms]
     if inputs.labels:
         steps.insert(0, partial(check_labels, inputs, index, checked))
     if inputs.features:
-        steps.append(layer(genomic_layer, inputs.features, inputs.drop_features))
+        steps.append(join_features)
     if inputs.de_table:
         steps.append(layer(expression_layer, inputs.de_table, extended=True))
     if inputs.ppi:
@@ -174,7 +181,7 @@ def _reads_alone(inputs: Inputs) -> list[Callable[[], object]]:
     steps += [partial(read_features, path, inputs.drop_features) for path in inputs.features]
     steps += [partial(read_de_table, path) for path in inputs.de_table]
     if inputs.labels:
-        steps.append(partial(read_labels, inputs.labels, inputs.stress))
+        steps.append(partial(check_labels_alone, inputs))
     if inputs.families:
         steps.append(partial(read_pairs, inputs.families, "family"))
     if inputs.ppi:

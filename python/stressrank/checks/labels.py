@@ -1,10 +1,13 @@
 """Labels joined to the genes, and which stresses have enough of them."""
 
+import re
 from collections import Counter
 from difflib import get_close_matches
 
+import pandas as pd
+
 from stressrank.checks.inputs import Checked, Inputs
-from stressrank.errors import Problems, examples
+from stressrank.errors import InputError, Problems, examples
 from stressrank.io.files import safe_name
 from stressrank.io.ids import GeneIndex
 from stressrank.io.labels import OTHER, Labels, read_labels
@@ -46,6 +49,8 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
     sizes = examples((f"{stress} ({len(genes)})" for stress, genes in known.items()), 12)
 
     problems = Problems()
+    with problems.collect():
+        _check_spelling(rows["stress"], name)
     to_rank = wanted or [stress for stress in known if stress != OTHER and len(known[stress]) >= MIN_GENES]
     if not to_rank:
         problems.add(f"{name}: no stress has {MIN_GENES} known genes among the genes to rank. It has {sizes}.")
@@ -70,3 +75,28 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
             problems.add(f"{name}: the name '{stress}' is taken by another output folder. Rename the stress.")
     problems.raise_if_any()
     checked.labels, checked.stresses = labels, to_rank
+
+
+def check_labels_alone(inputs: Inputs) -> None:
+    """What can be told where another fault hides the genes to rank."""
+    assert inputs.labels
+    stresses = read_labels(inputs.labels, inputs.stress)["stress"]
+    _check_spelling(stresses, inputs.labels.name)
+    if not (stresses[stresses != OTHER].value_counts() >= MIN_GENES).any():
+        raise InputError(f"{inputs.labels.name}: no stress has {MIN_GENES} known genes.")
+
+
+def _check_spelling(stresses: pd.Series, source: str) -> None:
+    """A misspelt stress would turn known genes into genes to compare them with."""
+    sizes, faults = stresses.value_counts(), []
+    common = sizes.index[sizes >= MIN_GENES].drop(OTHER, errors="ignore").tolist()
+    for rare in sizes.index[sizes < MIN_GENES].drop(OTHER, errors="ignore"):
+        bare = re.sub(r"[\s_-]*(stress|tolerance|tolerant|response)$", "", rare)
+        meant = get_close_matches(bare, common, 1, 0.85) + [name for name in common if sorted(name) == sorted(bare)]
+        if meant:
+            faults.append(
+                f"{source}: the stress '{rare}' is on {sizes[rare]} of its rows. Did you mean {meant[0]}? If not, "
+                f"write {OTHER}."
+            )
+    if faults:
+        raise InputError(*faults)

@@ -12,7 +12,9 @@ from stressrank.io.annotation import read_exons
 from stressrank.io.counts import merge_counts, read_counts
 from stressrank.io.files import stem
 from stressrank.io.genome import fasta_lengths
+from stressrank.io.ids import gene_ids
 from stressrank.io.samples import Sheet, read_sheet
+from stressrank.io.tables import read_table
 from stressrank.reads.reference import place_on_genome
 
 
@@ -31,6 +33,9 @@ def check_transcriptome(
         with problems.collect():
             checked.sheet = read_sheet(inputs.input, inputs.control, inputs.covariates)
     if not (sheet := checked.sheet):
+        for path in inputs.counts:
+            with problems.collect():
+                gene_ids(read_table(path), unique=True)
         return sources
 
     with problems.collect():

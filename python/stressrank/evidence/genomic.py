@@ -39,4 +39,7 @@ def genomic_layer(paths: Sequence[Path], drop: Sequence[str], index: GeneIndex) 
             f"--drop_features names {examples(unknown)}, which no gene table has. "
             f"Their columns are {examples(columns, 40)}."
         )
-    return Layer("genomic", pd.DataFrame(columns), matches=matches, lists=lists)
+    table = pd.DataFrame(columns)
+    flat = table.columns[table.nunique() < 2]
+    notes = [f"These columns of --features have one value or none: {examples(flat, 12)}."] * bool(len(flat))
+    return Layer("genomic", table, matches=matches, notes=notes, lists=lists)

@@ -114,7 +114,7 @@ class GeneIndex:
         if match.matched == 0 or match.matched < MIN_MATCHED_SHARE * min(match.ids, len(self)):
             remedy = "Check that --id_map links" if self.id_map else "Give --id_map, a table that links"
             raise InputError(
-                f"{match.source}: only {match.matched:,} of {match.ids:,} IDs match the genes to rank, so "
+                f"{match.source}: {match.matched:,} of {match.ids:,} IDs match the genes to rank, so "
                 f"it uses another ID system. It has {examples(match.unmatched[:3])}; the genes are "
                 f"{examples(self.genes[:3])}. {remedy} the two."
             )

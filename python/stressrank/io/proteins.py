@@ -41,7 +41,7 @@ def parse_proteins(lines: Iterable[str], source: str) -> Proteins:
             raise InputError(f"{source}, line {number}: the sequence of {gene} holds '{odd[0]}', which is no residue.")
         if len(letters) > MAX_LENGTH:
             raise InputError(f"{source}, line {number}: {gene} is over {MAX_LENGTH:,} letters long. Is it DNA?")
-        if len(letters) >= 30 and sum(map(letters.count, "ACGTUN")) > 0.95 * len(letters):
+        if len(letters) >= 30 and sum(map(letters.count, "ACGTUN")) > 0.95 * len(letters) and len(set(letters)) > 2:
             nucleotides.append(f"{gene} (line {number})")
         if not letters or letters == "SEQUENCEUNAVAILABLE":
             empty.append(gene)
@@ -55,10 +55,11 @@ def parse_proteins(lines: Iterable[str], source: str) -> Proteins:
         raise InputError(f"{source} holds no sequences.")
 
     unusual = [gene for gene, letters in sequences.items() if gene not in stopped and letters.strip(AMINO_ACIDS)]
-    remarks = {"have no sequence and were left out": empty, "have a stop inside": sorted(stopped)}
-    remarks["hold X or other unusual residues"] = unusual
+    remarks = {"with no sequence, left out": empty, "with a stop inside": sorted(stopped)}
+    remarks["with X or other unusual residues"] = unusual
+    remarks["of under 20 residues"] = [gene for gene, letters in sequences.items() if len(letters) < 20]
     notes = [
-        f"{source}: {len(genes):,} proteins {what} ({examples(genes, 3)})." for what, genes in remarks.items() if genes
+        f"{source}: proteins {what}: {len(genes):,} ({examples(genes, 3)})." for what, genes in remarks.items() if genes
     ]
     if shorter := records - len(empty) - len(sequences):
         notes.append(f"{source}: the longest isoform stands for each gene; {shorter:,} others were left out.")

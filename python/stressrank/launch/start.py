@@ -4,6 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
+from stressrank.errors import InputError
+from stressrank.io.files import read_json
 from stressrank.launch.environment import PIPELINE, has_installed, python_environment
 from stressrank.launch.images import IMAGES, build_images
 from stressrank.launch.needs import PRESETS, Needs, work_out_needs
@@ -17,6 +19,7 @@ def prepare_run(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
     """Nextflow's command line and its environment."""
     if not arguments or arguments == ["-resume"]:
         arguments = ["-profile", "test", *arguments]
+    _check_dashes(arguments)
     needs = work_out_needs(arguments)
     native = bool(needs.tools) and not needs.engine and not _CLOUDS.intersection(needs.profiles)
     install_packages(missing_packages() + (_native_packages(needs) if native else []))
@@ -32,6 +35,13 @@ def prepare_run(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
     path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", os.defpath)])
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {"PATH": path}
     return [str(nextflow_command()), "run", str(PIPELINE / "main.nf"), *arguments], environment
+
+
+def _check_dashes(arguments: list[str]) -> None:
+    """Nextflow would take these for options of its own, and only say that it does not know them."""
+    groups = read_json(PIPELINE / "nextflow_schema.json")["$defs"].values()
+    if typed := {f"-{name}" for group in groups for name in group["properties"]} & set(arguments) - {"-help"}:
+        raise InputError(f"Write -{min(typed)}: the pipeline's parameters take two dashes, and Nextflow's options one.")
 
 
 def _native_packages(needs: Needs) -> list[str]:

@@ -37,9 +37,16 @@ def give_verdict(results: StressResults) -> Verdict:
         f"rather than {against}. Each comes from models that never saw that gene's label."
     )
     top = min(TOP, summary["compared"])
-    found = top * metrics.set_index(["folds", "method"]).loc[("random", model), f"precision_at_{TOP}"]
+    own = metrics.set_index(["folds", "method"]).loc[("random", model)]
+    found = top * own[f"precision_at_{TOP}"]
     chance = top * summary["positives"] / summary["compared"]
-    if summary["background"] == "genome":
+    if not own["auroc"] - 0.5 > own["auroc_sd"]:
+        headline = "This ranking is not clearly better than chance. Do not pick genes from it."
+        outlook = (
+            f"With labels hidden, the top {top} held {found:.0f} known {stress} genes, where chance gives "
+            f"{chance:.1f}. Add other evidence, or more known genes."
+        )
+    elif summary["background"] == "genome":
         headline = f"At least {found:.0f} of the top {top} can be expected to be real."
         outlook = (
             f"That many were known {stress} genes, found with their labels hidden, where chance gives {chance:.1f}. "
@@ -53,7 +60,8 @@ def give_verdict(results: StressResults) -> Verdict:
     comparisons = []
     for kind, rows in metrics.groupby("folds", sort=False):
         narrower = rows["background"].iloc[0] != summary["background"]
-        comparisons.append(_compare(_KINDS[kind] + _AMONG_LABELLED * narrower, rows.set_index("method"), model))
+        where = _KINDS[kind] if metrics["folds"].nunique() > 1 else "On held-out genes"
+        comparisons.append(_compare(where + _AMONG_LABELLED * narrower, rows.set_index("method"), model))
     return Verdict(meaning, found, headline, outlook, comparisons)
 
 
