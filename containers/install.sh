@@ -5,7 +5,8 @@ shopt -s nullglob
 cd "$(dirname "$0")"
 export DEBIAN_FRONTEND=noninteractive
 
-install() { apt-get install -y -qq --no-install-recommends "$@" >/dev/null; }
+# An image that is cut short is built again, so nothing need wait for the disk.
+install() { apt-get install -y -qq --no-install-recommends -o Dpkg::Options::=--force-unsafe-io "$@" >/dev/null; }
 
 apt-get update -qq
 # Java's packages fail without this folder, which slim images lack.

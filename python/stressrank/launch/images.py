@@ -13,6 +13,8 @@ from stressrank.launch.environment import PIPELINE, cache_folder, call, say
 
 BASE_IMAGE = "docker.io/library/debian:bookworm-slim"
 _OCI_ENGINES = ("podman", "docker")
+# Singularity compresses an archive's layers before it unpacks them. Only Podman can spare it that.
+_SAVED_AS = {"podman": (["--format", "oci-dir", "--uncompressed"], "oci"), "docker": ([], "docker-archive")}
 RECIPES = PIPELINE / "containers"
 IMAGES = json.loads((RECIPES / "images.json").read_text())
 
@@ -56,8 +58,9 @@ def _build_sif(tool: str, engine: str, scratch: Path) -> Path:
     """Converted where podman or Docker works, since that needs no privileges of Singularity."""
     say(f"building the {tool} image for {engine} (once)")
     if helper := next((name for name in _OCI_ENGINES if _succeeds(name, "info")), None):
-        call([helper, "save", "-o", scratch / "image.tar", _oci_image(tool, helper)], f"Saving the {tool} image")
-        options, source = [], f"docker-archive:{scratch / 'image.tar'}"
+        form, scheme = _SAVED_AS[helper]
+        call([helper, "save", *form, "-o", scratch / "saved", _oci_image(tool, helper)], f"Saving the {tool} image")
+        options, source = ["--disable-cache"], f"{scheme}:{scratch / 'saved'}"
     else:
         _write_context(tool, scratch / "recipe")
         kind, sections = "localimage" if Path(_base_image()).exists() else "docker", RECIPES / "sections.def"
