@@ -28,7 +28,7 @@ def spread(seconds):
 
 
 def app(folder):
-    model = folder / "cabbage_plain/results/model"
+    model = folder / "cabbage_default/results/model"
     if not model.exists():
         run(model.parents[1], *cabbage_inputs())
     fasta, ids = proteome(folder, 1000), read(DATA / "cabbage/labels.tsv").index

@@ -1,19 +1,14 @@
 """Every step after the reads, through `./run`, at a usual size and with each dimension ten times as large.
 
-Usage: benchmarks/run sizes [usual|genes|samples|labelled|edges ...]
+Usage: benchmarks/run sizes [usual|genes|samples|labelled|edges ...] [--work FOLDER]
 The studies are simulated, with proteins of about 100 residues, and one repeat of the folds.
 """
 
-import sys
-import tempfile
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
-from timing import timed
+from timing import run_steps, whole_run
 
 from stressrank.simulate.study import write_study
-from support.pipeline import run
 
 USUAL = {"genes": 20_000, "samples": 16, "labelled": 1000, "edges": 2_000_000}
 
@@ -38,26 +33,19 @@ def measure(folder, sizes):
     inputs = "--labels labels.tsv --input samples_for_counts.csv --counts counts.tsv --features features.tsv"
     inputs += " --terms terms.tsv"
     inputs += " --ppi string_links.txt --ppi_aliases string_aliases.txt --proteins proteins.faa --regions qtl_genes.tsv"
-    inputs += " --go_annotations go_annotations.tsv --go_obo go.obo --protocol once.yaml -c raw.config"
-    (folder / "raw.config").write_text("trace.raw = true")
-    seconds, done = timed(run, folder, *inputs.split())
-    steps = done.trace.groupby("step", sort=False).agg({"realtime": "sum", "peak_rss": "max"})
-    cells = steps.apply(lambda row: f"{row['realtime'] / 1000:.0f} s, {row['peak_rss'] / 1e9:.1f} GB", axis=1)
-    return pd.concat(
-        [
-            cells,
-            pd.Series(
-                {
-                    "Whole run": f"{seconds:.0f} s",
-                    "Report": f"{(done.results / 'report.html').stat().st_size / 1e6:.1f} MB",
-                }
-            ),
-        ]
-    )
+    inputs += " --go_annotations go_annotations.tsv --go_obo go.obo --protocol once.yaml"
+    seconds, steps = whole_run(folder, *inputs.split())
+    report = (folder / "results/report.html").stat().st_size / 1e6
+    print(sizes, steps.round(1).to_string(), f"Whole run {seconds:.0f} s, report {report:.1f} MB", sep="\n")
+
+
+def sized(name):
+    def step(folder):
+        measure(folder / name, {key: size * (10 if key == name else 1) for key, size in USUAL.items()})
+
+    step.__name__ = name
+    return step
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["usual", *USUAL]:
-        with tempfile.TemporaryDirectory() as scratch:
-            sizes = {key: size * (10 if key == name else 1) for key, size in USUAL.items()}
-            print(sizes, measure(Path(scratch), sizes).to_string(), sep="\n")
+    run_steps(*map(sized, ["usual", *USUAL]))

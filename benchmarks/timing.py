@@ -8,6 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from support.pipeline import run
+
 
 def timed(function, *arguments, **options):
     started = time.perf_counter()
@@ -25,6 +27,15 @@ def run_steps(*steps):
         (folder := (arguments.work or Path(scratch)).absolute()).mkdir(exist_ok=True)
         for name in arguments.steps:
             by_name[name](folder)
+
+
+def whole_run(folder, *arguments):
+    """Seconds, and each process's seconds over all its tasks and its peak memory in GB."""
+    folder.mkdir(exist_ok=True)
+    (folder / "raw.config").write_text("trace.raw = true")
+    seconds, done = timed(run, folder, *arguments, "-c", "raw.config", timeout=None)
+    steps = done.trace.groupby("step", sort=False).agg(seconds=("realtime", "sum"), gb=("peak_rss", "max"))
+    return seconds, steps / [1000, 1e9]
 
 
 def stressrank(*arguments):

@@ -19,7 +19,8 @@ process HISAT2_ALIGN {
 
     script:
     paired = second.size() > 0
-    reads = paired ? "-1 ${first.join(',')} -2 ${second.join(',')}" : "-U ${first.join(',')}"
+    // Before `--`, HISAT2 does not split lists at commas.
+    reads = paired ? "-1 ${first.join(' -1 ')} -2 ${second.join(' -2 ')}" : "-U ${first.join(' -U ')}"
     // HISAT2 names its pipes after its process ID, so in /tmp they would clash between containers.
     // With secondary alignments, how featureCounts pairs mates depends on their order.
     // Counting needs only positions and the last tag, NH. Leaving out the rest saves most of the disk.

@@ -42,9 +42,9 @@ def start(folder, *arguments, command=(ROOT / "run",), env=None):
     )
 
 
-def run(folder, *arguments, succeeds=True, **options):
+def run(folder, *arguments, succeeds=True, timeout=1800, **options):
     process = start(folder, *arguments, **options)
-    output = process.communicate(timeout=1800)[0]
+    output = process.communicate(timeout=timeout)[0]
     assert (process.returncode == 0) == succeeds, output[-6000:]
     assert "Traceback" not in output, output[-6000:]
     traces = list(folder.glob("results/pipeline_info/trace_*"))
