@@ -97,10 +97,12 @@ def enrichment(folder):
         files[1],
     ]
     ours, _ = stressrank("enrichment", *inputs, "--outdir", folder)
-    inside, _ = timed(command, "enrichment", *inputs, "--outdir", folder)
+    # Neither side's imports are counted here, and each takes the best of three.
+    inside = min(timed(command, "enrichment", *inputs, "--outdir", folder)[0] for _ in range(3))
     ranked = read(ranking)
     top, new = ranked.index[: -(-len(ranked) // 20)], ranked.index[ranked["known"] == 0]
-    theirs, _ = timed(goatools_p_values, *files, [(top, ranked.index), (top.intersection(new), new)], folder)
+    sets = [(top, ranked.index), (top.intersection(new), new)]
+    theirs = min(timed(goatools_p_values, *files, sets, folder)[0] for _ in range(3))
     print(f"goatools {theirs:.1f} s, ours {inside:.2f} s ({theirs / inside:.1f}x), or {ours:.1f} s with start-up")
 
 

@@ -2,8 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import hypergeom
 
-from stressrank.interpret.enrichment import NEW_CANDIDATES, POOLED, Processes, enrich
+from stressrank.interpret.enrichment import NEW_CANDIDATES, POOLED, Processes, enrich, upper_tails
 from stressrank.io.ids import GeneIndex
 from stressrank.io.ontology import read_annotations, read_ontology
 from support.goatools_peer import goatools_p_values
@@ -60,6 +63,15 @@ def test_p_values_equal_goatools(tmp_path):
     assert set(ours.index) == set(theirs.index) and len(ours) > 2000
     np.testing.assert_allclose(ours[["pvalue", "fdr"]], theirs.loc[ours.index], rtol=1e-6, atol=1e-300)
     assert ours.index[0] in ("GO:0009414", "GO:0009415")
+
+
+@given(st.integers(1, 3000), st.floats(0, 1), st.integers(0, 99))
+def test_tails_equal_scipys(genes, share, seed):
+    rng, drawn = np.random.default_rng(seed), int(share * genes)
+    sizes = rng.integers(1, genes + 1, 9)
+    hits = rng.integers(np.maximum(sizes + drawn - genes, 0), np.minimum(sizes, drawn) + 1)
+    theirs = hypergeom.sf(hits - 1, genes, sizes, drawn)
+    np.testing.assert_allclose(upper_tails(hits, sizes, drawn, genes), theirs, rtol=1e-8, atol=1e-300)
 
 
 def test_part_of_alternative_and_obsolete_ids_not_and_losses_in_a_table_and_in_gaf(write):

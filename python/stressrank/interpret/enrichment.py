@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.stats import false_discovery_control, hypergeom
+from scipy.special import gammaln
+from scipy.stats import false_discovery_control
 
 from stressrank.io.ontology import Ontology
 
@@ -24,19 +25,20 @@ class Processes:
 
     @classmethod
     def of(cls, annotations: pd.DataFrame, genes: int, ontology: Ontology) -> "Processes":
-        ids, current = pd.Index(list(ontology.names)), annotations["term"].map(ontology.current)
-        places = ids.get_indexer(current)
-        edges = [(child, parent) for child, parents in ontology.parents.items() for parent in parents]
-        children, parents = (ids.get_indexer([edge[end] for edge in edges]) for end in (0, 1))
+        ids, (codes, given) = ontology.names.index, annotations["term"].factorize()
+        current = given.map(ontology.current)
+        places = ids.get_indexer(current)[codes]
+        edges = np.array([ids.get_indexer(end) for end in (ontology.parents.index, ontology.parents)])
+        children, parents = edges[:, edges[1] >= 0]
         step = _ones(children, parents, (len(ids),) * 2) + sparse.eye_array(len(ids), dtype=bool)
         used, own = np.unique(places[places >= 0], return_inverse=True)
         ancestors = step[used]
         while (further := ancestors @ step).nnz > ancestors.nnz:
             ancestors = further
         member = _ones(annotations["gene"].to_numpy()[places >= 0], own, (genes, len(used))) @ ancestors
-        held = np.unique(member.indices)
-        terms = pd.DataFrame({"term": ids[held], "name": [ontology.names[term] for term in ids[held]]})
-        lost = annotations["term"][current.isna()]
+        held = np.flatnonzero(np.bincount(member.indices))
+        terms = pd.DataFrame({"term": ids[held], "name": ontology.names.array[held]})
+        lost = annotations["term"][current.isna()[codes]]
         note = (
             f"{len(lost):,} of {len(annotations):,} GO annotations were left out: their terms, such as "
             f"{''.join(lost[:1])}, are obsolete or not in the ontology file."
@@ -50,7 +52,7 @@ class Processes:
         )
         table = self.terms.assign(top_genes=hits, all_genes=sizes)[sizes > 0]
         pairs, which = np.unique(table[["top_genes", "all_genes"]], axis=0, return_inverse=True)
-        p_values = hypergeom.sf(pairs[:, 0] - 1, len(population), pairs[:, 1], len(chosen)).clip(0, 1)[which]
+        p_values = upper_tails(pairs[:, 0], pairs[:, 1], len(chosen), len(population))[which]
         fold = table["top_genes"] / max(len(chosen), 1) / (table["all_genes"] / len(population))
         table = table.assign(fold_enrichment=fold, pvalue=p_values, fdr=false_discovery_control(p_values))
         return table.sort_values(["pvalue", "fold_enrichment"], ascending=[True, False])
@@ -63,6 +65,20 @@ def enrich(processes: Processes, ranked: np.ndarray, known: np.ndarray) -> pd.Da
     tables = {name: processes.test(ranked[top & kept], ranked[kept]) for name, kept in sets.items()}
     table = pd.concat(tables, names=["genes"]).reset_index("genes")
     return table[table["fdr"] <= MAX_FDR]
+
+
+def upper_tails(hits: np.ndarray, sizes: np.ndarray, drawn: int, genes: int) -> np.ndarray:
+    """The chance of at least so many hits. One table of factorials serves all, where SciPy takes each on its own."""
+    log_factorial = gammaln(np.arange(1, genes + 2))
+
+    def log_ways(of: np.ndarray | int, taken: np.ndarray | int) -> np.ndarray:
+        return log_factorial[of] - log_factorial[taken] - log_factorial[of - taken]
+
+    lengths = np.minimum(sizes, drawn) - hits + 1
+    test, starts = np.repeat(np.arange(len(hits)), lengths), np.cumsum(lengths) - lengths
+    inside = np.arange(len(test)) + (hits - starts)[test]
+    ways = log_ways(sizes[test], inside) + log_ways(genes - sizes[test], drawn - inside)
+    return np.bincount(test, np.exp(ways - log_ways(genes, drawn)), len(hits)).clip(0, 1)
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, ...]) -> sparse.csr_array:

@@ -30,6 +30,8 @@ _SPREADSHEET_DAMAGE = rf"\d[.,]\d+e\+\d+|\d\d?-{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|\
 
 def without_isoform(identifier: str) -> str:
     """The gene's ID, given that of one of its transcripts or proteins."""
+    if identifier.isalnum():
+        return identifier
     bare = _PREFIX.sub("", identifier)
     if rap := _RAP_TRANSCRIPT.match(bare):
         return f"{rap[1]}{'G' if bare[4] == 'T' else 'g'}{rap[2]}"
@@ -105,9 +107,8 @@ class GeneIndex:
     def join(self, ids: pd.Series, source: str) -> tuple[pd.DataFrame, Match]:
         """`pairs`, with the record of how many IDs matched."""
         pairs = self.pairs(ids)
-        distinct = ids.drop_duplicates()
-        unmatched = distinct[~distinct.isin(ids.iloc[pairs["row"]])].tolist()
-        return pairs, self.require(Match(source, len(distinct), pairs["gene"].nunique(), unmatched))
+        unmatched = ids.reset_index(drop=True).drop(pairs["row"]).unique().tolist()
+        return pairs, self.require(Match(source, ids.nunique(), pairs["gene"].nunique(), unmatched))
 
     def require(self, match: Match) -> Match:
         """Stops where too few IDs matched."""

@@ -1,19 +1,16 @@
 """The Gene Ontology's OBO file, and genes' annotations as a table or in GAF."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.compute as pc
 
 from stressrank.errors import InputError
 from stressrank.io.files import open_text
 from stressrank.io.ids import GeneIndex, Match, gene_ids
 from stressrank.io.tables import GENE_HEADINGS, read_table
 
-_TAG = re.compile(
-    r"^(\[|id: |name: |namespace: |alt_id: |is_a: |relationship: part_of |is_obsolete: |replaced_by: )(.*)", re.M
-)
 _GO_ID = r"GO:\d{7}"
 _NEGATED = r"(?i)(?:^|\|)NOT(?:$|[| _])"
 
@@ -22,32 +19,41 @@ _NEGATED = r"(?i)(?:^|\|)NOT(?:$|[| _])"
 class Ontology:
     """`current` maps every ID, alternative and replaced ones too, to its term. The rest is of processes only."""
 
-    current: dict[str, str]
-    names: dict[str, str]
-    parents: dict[str, list[str]]
+    current: pd.Series
+    names: pd.Series
+    # Each parent, indexed by its child.
+    parents: pd.Series
 
 
 def read_ontology(path: Path) -> Ontology:
     with open_text(path) as text:
-        tags = _TAG.findall(text.read())
-    stanzas: list[dict[str, list[str]]] = [{}]
-    for tag, value in tags:
-        if tag == "[":
-            stanzas.append({})
-        stanzas[-1].setdefault(tag.rstrip(": "), []).append(value.strip() if tag == "name: " else value.split(" ")[0])
-    terms = [stanza for stanza in stanzas if stanza.get("[") == ["Term]"] and "id" in stanza]
-    live = {term["id"][0]: term for term in terms if term.get("is_obsolete") != ["true"]}
-    current = {name: term for term, about in live.items() for name in (term, *about.get("alt_id", ()))}
-    for old in (term for term in terms if term["id"][0] not in live and term.get("replaced_by", [""])[0] in current):
-        current |= dict.fromkeys((*old["id"], *old.get("alt_id", ())), current[old["replaced_by"][0]])
-    processes = {term: about for term, about in live.items() if about.get("namespace") == ["biological_process"]}
-    if not processes:
+        lines = pd.Series(pc.split_pattern(text.read(), "\n").values, dtype="str")
+    lines.index = pd.Index(lines.str.startswith("[").cumsum())
+
+    def values(tag: str) -> pd.Series:
+        """By the number of their stanza."""
+        return lines[lines.str.startswith(tag).to_numpy()].str[len(tag) :].str.strip()
+
+    def ids(*tags: str) -> pd.Series:
+        return pd.concat(map(values, tags)).str.replace(" .*", "", regex=True)
+
+    every = ids("id: ", "alt_id: ")
+    own = _first(every).drop_duplicates()
+    live = own[own.index.isin(values("[Term]").index) & ~own.index.isin(values("is_obsolete: true").index)]
+    successors = ids("replaced_by: ")
+    stands_for = _first(pd.concat([live, successors[pd.Index(live).get_indexer(successors) >= 0]]))
+    current = _first(stands_for.reindex(every.index).set_axis(every).dropna())
+    processes = live[live.index.isin(values("namespace: biological_process").index)]
+    if processes.empty:
         raise InputError(f"{path.name} has no terms of biological process. Give the Gene Ontology's go-basic.obo.")
-    parents = {
-        term: [name for name in (*about.get("is_a", ()), *about.get("relationship: part_of", ())) if name in processes]
-        for term, about in processes.items()
-    }
-    return Ontology(current, {term: about.get("name", [term])[0] for term, about in processes.items()}, parents)
+    names = _first(values("name: ")).reindex(processes.index).fillna(processes)
+    parents = ids("is_a: ", "relationship: part_of ")
+    parents = parents[parents.index.isin(processes.index)]
+    return Ontology(current, names.set_axis(processes), parents.set_axis(processes[parents.index]))
+
+
+def _first(values: pd.Series) -> pd.Series:
+    return values[~values.index.duplicated()]
 
 
 def read_annotations(path: Path, index: GeneIndex) -> tuple[pd.DataFrame, Match]:
