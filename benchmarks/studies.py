@@ -6,6 +6,7 @@ Both sides are timed inside this process. Slow peers run a stated share of their
 
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 from accuracy import evidence_from_pipeline
@@ -45,6 +46,7 @@ class Rice:
 
     def __init__(self, folder):
         layers, self.labels = evidence_from_pipeline(folder / "rice", rice_inputs())
+        layers = [replace(layer, columns=layer.columns.drop(columns="wald_all", errors="ignore")) for layer in layers]
         evidence, classes = Evidence(layers).only(RECIPE.features), self.labels.classes("drought")
         self.task, self.truth = Task(evidence, classes, classes != UNLABELLED, False), classes == POSITIVE
         self.dataset = self.task.compared & (self.truth | admitted(evidence, "dataset_6"))
@@ -155,11 +157,12 @@ def agreement(first, second):
 def stability(folder):
     """Both sides use the paper's tuned forest. How 1,000 forests vary follows from how single ones do."""
     rice, forests = Rice(folder), 100
+    matrix, truth, dataset = rice.matrix, rice.truth, np.flatnonzero(rice.dataset)
 
     def forest(seed):
-        rows, _ = train_test_split(np.flatnonzero(rice.dataset), test_size=0.2, random_state=seed)
-        fitted = RandomForestClassifier(random_state=seed, **PAPERS_FOREST).fit(rice.matrix[rows], rice.truth[rows])
-        return fitted.predict_proba(rice.matrix)[:, 1]
+        rows, _ = train_test_split(dataset, test_size=0.2, random_state=seed)
+        fitted = RandomForestClassifier(random_state=seed, **PAPERS_FOREST).fit(matrix[rows], truth[rows])
+        return fitted.predict_proba(matrix)[:, 1]
 
     theirs, each = timed(Parallel(2), (delayed(forest)(seed) for seed in range(forests)))
     theirs, mean = theirs * 1000 / forests, np.mean(each, axis=0)

@@ -78,10 +78,10 @@ def test_a_tree_that_tries_every_column_equals_scikit_learns(seed, depth, min_sp
 
 
 def test_the_forest_takes_a_sparse_matrix_as_a_dense_one_whatever_the_blocks():
-    matrix = (np.random.default_rng(0).random((1500, 1100)) < 0.05).astype(np.float32)
+    matrix = (np.random.default_rng(0).random((2200, 2100)) < 0.05).astype(np.float32)
     positive = matrix[:, -5:].any(axis=1)
     dense, thin = (
-        RandomForest(20).fit(form[:1000], positive[:1000]).predict_proba(form)[:, 1]
+        RandomForest(30).fit(form[:1000], positive[:1000]).predict_proba(form)[:, 1]
         for form in (matrix, sparse.csr_matrix(matrix))
     )
     assert np.array_equal(dense, thin) and auroc(positive[1000:], dense[1000:]) > 0.95

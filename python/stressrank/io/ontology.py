@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
@@ -28,14 +29,15 @@ class Ontology:
 def read_ontology(path: Path) -> Ontology:
     with open_text(path) as text:
         lines = pd.Series(pc.split_pattern(text.read(), "\n").values, dtype="str")
-    lines.index = pd.Index(lines.str.startswith("[").cumsum())
+    stanzas = lines.str.startswith("[").to_numpy().cumsum()
 
     def values(tag: str) -> pd.Series:
         """By the number of their stanza."""
-        return lines[lines.str.startswith(tag).to_numpy()].str[len(tag) :].str.strip()
+        rows = np.flatnonzero(lines.str.startswith(tag))
+        return lines.take(rows).str.removeprefix(tag).str.strip().set_axis(stanzas[rows])
 
     def ids(*tags: str) -> pd.Series:
-        return pd.concat(map(values, tags)).str.replace(" .*", "", regex=True)
+        return pd.concat(map(values, tags)).str[: len("GO:0000000")]
 
     every = ids("id: ", "alt_id: ")
     own = _first(every).drop_duplicates()

@@ -11,7 +11,7 @@ from stressrank.learn.classifiers.tree_kernels import NODE, Ranked, Rules, add_s
 from stressrank.protocol.grids import Setting
 
 # Of genes when scoring, to stay in the processor's cache, and of columns when ranking a sparse matrix.
-_BLOCK = 1024
+_BLOCK = 2048
 _NO_LIMIT = 2**31
 
 

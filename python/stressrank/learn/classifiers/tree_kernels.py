@@ -75,11 +75,14 @@ def grow_tree(
             pick = tried + int(rng.random() * (len(columns) - tried))
             columns[tried], columns[pick] = columns[pick], columns[tried]
             column, tried = columns[tried], tried + 1
+            # In most columns one value prevails. It is probably the first gene's, which gets what the others leave.
+            usual, left, left_hits = ranked.ranks[column, members[0]], total, hits
             for gene in members:
                 rank = ranked.ranks[column, gene]
-                tallies[rank, 0] += weights[gene]
-                tallies[rank, 1] += weights[gene] * positive[gene]
-                present[rank >> 5] |= 1 << (rank & 31)
+                if rank != usual:
+                    _tally(tallies, present, rank, weights[gene], weights[gene] * positive[gene])
+                    left, left_hits = left - weights[gene], left_hits - weights[gene] * positive[gene]
+            _tally(tallies, present, usual, left, left_hits)
             words = (ranked.starts[column + 1] - ranked.starts[column] + 31) >> 5
             split = _best_split(tallies, present, words, total, hits)
             if split[0] > best:
@@ -109,6 +112,13 @@ def _start(node: np.record, depth: int, first: int, size: int) -> None:
 @_compiled
 def _may_split(node: np.record, rules: Rules) -> bool:
     return node["depth"] < rules.max_depth and node["size"] >= rules.min_samples_split
+
+
+@_compiled
+def _tally(tallies: np.ndarray, present: np.ndarray, rank: int, weight: float, hits: float) -> None:
+    tallies[rank, 0] += weight
+    tallies[rank, 1] += hits
+    present[rank >> 5] |= 1 << (rank & 31)
 
 
 @_compiled
