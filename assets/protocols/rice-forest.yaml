@@ -8,7 +8,7 @@ interactions:
   text_mining: true
 learning:
   model: forest
-  setting: {n_estimators: 400, max_depth: 20, min_samples_split: 10}
+  setting: {n_estimators: 560, max_depth: 20, min_samples_split: 10}
   features: [genomic, interactions, expression, coexpression]
   background: labelled
   balancing: dataset_6

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from stressrank.errors import InputError
 from stressrank.evidence.proteins.descriptors import DESCRIPTORS, describe
-from stressrank.evidence.proteins.homology import Searcher, mask_repeats, self_bits
+from stressrank.evidence.proteins.homology import Searcher
 from stressrank.evidence.proteins.layer import Homology
 from stressrank.evidence.proteins.motifs import find_motifs
+from stressrank.evidence.proteins.scoring import mask_repeats, self_bits
 from stressrank.io.proteins import AMINO_ACIDS, parse_proteins, read_proteins
 from stressrank.learn.folds import family_numbers
 from support.machine import real_data

@@ -14,7 +14,7 @@ from stressrank.cli import options
 from stressrank.errors import Problems
 from stressrank.io.files import write_json, write_lines
 
-_LIBRARIES = ("numpy", "pandas", "pydeseq2", "pyopal", "scikit-learn", "scipy")
+_LIBRARIES = ("numba", "numpy", "pandas", "pydeseq2", "scikit-learn", "scipy")
 
 
 @click.command()

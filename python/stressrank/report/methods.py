@@ -11,7 +11,6 @@ _TOOLS = {
     "subread": "featureCounts {} (Liao et al. 2014)",
     "inmoose": "InMoose {}",
     "pydeseq2": "PyDESeq2 {} (Muzellec et al. 2023)",
-    "pyopal": "PyOpal {}",
     "cd-hit": "CD-HIT {} (Fu et al. 2012)",
     "tensorflow": "TensorFlow {}",
     "scikit-learn": "scikit-learn {} (Pedregosa et al. 2011)",
@@ -28,7 +27,7 @@ def methods_paragraph(results: Results) -> str:
         "Studies were brought together by ComBat-seq (Zhang et al. 2020), with {inmoose}.": "inmoose" in tools,
         "Differential expression followed DESeq2 (Love et al. 2014), with {pydeseq2}.": results.starting_with("de_"),
         "Co-expression followed WGCNA (Langfelder and Horvath 2008).": results.starting_with("modules_"),
-        "Proteins were aligned to the labelled ones with {pyopal}.": given["proteins"] and results.stresses,
+        "Proteins were aligned to the labelled ones (Smith and Waterman 1981).": given["proteins"] and results.stresses,
         "Redundant known proteins were set aside with {cd-hit}.": "cd-hit" in tools,
         "Embeddings came from ESM-2 (Lin et al. 2023), on {tensorflow}.": "tensorflow" in tools,
     }

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from stressrank.evidence.proteins.descriptors import describe
-from stressrank.evidence.proteins.homology import MIN_BITS, self_bits
+from stressrank.evidence.proteins.scoring import MIN_BITS, self_bits
 from stressrank.io.layers import Layer, Links
 
 # About E = 1e-5 for a protein of usual length against a few thousand others.
