@@ -12,7 +12,7 @@ workflow PROTEINS {
 
     main:
     withKnown = run.filter { r -> r.references }
-    HOMOLOGY(code('homology'), withKnown.flatMap { r -> shards(r.proteins, 5000) }, withKnown.map { r -> r.references })
+    HOMOLOGY(code('homology'), withKnown.flatMap { r -> shards(r.proteins, 2000000) }, withKnown.map { r -> r.references })
 
     folder = given.model ? given.model[0].resolve('_esm') : given.embeddings ? file(given.embeddings, glob: false) : null
     model = channel.empty()
@@ -22,7 +22,7 @@ workflow PROTEINS {
     else if (given.embeddings) {
         model = FETCH_ESM(code('fetch-esm'), run.map { _run -> given.embeddings }).model
     }
-    EMBED(code('embed'), run.flatMap { r -> shards(r.proteins, 2000) }, model)
+    EMBED(code('embed'), run.flatMap { r -> shards(r.proteins, 800000) }, model)
 
     hits = HOMOLOGY.out.hits.toSortedList()
     vectors = EMBED.out.vectors.toSortedList()
@@ -36,7 +36,10 @@ workflow PROTEINS {
     versions
 }
 
-// The check writes each protein on two lines.
-def shards(proteins, size) {
-    return proteins.readLines().collate(2 * size).collect { lines -> stash('shard.faa', (lines.join('\n') + '\n').bytes) }
+// Of about so many residues each. The check writes each protein on two lines.
+def shards(proteins, residues) {
+    def lines = proteins.readLines()
+    def count = 1 + proteins.size().intdiv(residues)
+    def size = 1 + lines.size().intdiv(2 * count) as int
+    return lines.collate(2 * size).collect { own -> stash('shard.faa', (own.join('\n') + '\n').bytes) }
 }

@@ -29,14 +29,12 @@ class Aligner:
         # Lanes of like length waste least.
         self._order = np.argsort([len(letters) for letters in references])
         groups = [self._order[start : start + _LANES] for start in range(0, len(references), _LANES)]
-        self._profiles = [_SCORES[:, _laid_out([references[n] for n in own], _LANES)].copy("C") for own in groups]
+        codes = [np.empty(0, np.uint8), *(_laid_out([references[n] for n in own], _LANES) for own in groups)]
+        self._profile, self._starts = _SCORES.take(np.concatenate(codes), axis=1), np.cumsum([*map(len, codes)])
 
     def scores(self, query: str) -> np.ndarray:
-        codes, best = _laid_out([query], 1), np.empty((len(self._profiles), _LANES), int16)
-        for profile, own in zip(self._profiles, best, strict=True):
-            _align(codes, profile, own)
         scores = np.empty(len(self._order))
-        scores[self._order] = best.ravel()[: len(scores)].clip(max=MAX_SCORE)
+        scores[self._order] = _align(_laid_out([query], 1), self._profile, self._starts)[: len(scores)]
         return scores
 
 
@@ -79,24 +77,34 @@ def _column(left: tuple, substitutions: tuple, above: int16, down: int16) -> tup
 
 # A task's code is in a zip, where nothing can be cached.
 @njit(nogil=True, cache=os.access(Path(__file__).parent, os.W_OK))
-def _align(query: np.ndarray, profile: np.ndarray, best: np.ndarray) -> None:
+def _align(query: np.ndarray, profile: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    best = np.zeros((len(starts) - 1) * _LANES, int16)
+    for group in range(len(starts) - 1):
+        kept = _align_lanes(query, profile, starts[group], starts[group + 1] - starts[group])
+        for lane in range(_LANES):
+            best[group * _LANES + lane] = min(kept[8 * _LANES + lane], MAX_SCORE)
+    return best
+
+
+@njit
+def _align_lanes(query: np.ndarray, profile: np.ndarray, first: int, size: int) -> np.ndarray:
     """Unsigned places and fixed strides are what lets the compiler turn the loop over lanes into vector code."""
-    edge, kept = np.zeros(2 * profile.shape[1], int16), np.zeros(9 * _LANES, int16)
+    edge, kept = np.zeros(2 * size, int16), np.zeros(9 * _LANES, int16)
     for row in range(0, len(query), _TILE):
         kept[: 8 * _LANES] = 0
         a, b, c, d = query[row], query[row + 1], query[row + 2], query[row + 3]
-        for tile in range(0, profile.shape[1], _TILE * _LANES):
+        for tile in range(0, size, _TILE * _LANES):
             for lane in range(_LANES):
                 left = _read(kept, lane)
                 for column in range(_TILE):
                     start = tile + column * _LANES
-                    at, score, gap = uint64(start + lane), uint64(2 * start + lane), uint64(2 * start + _LANES + lane)
+                    at = uint64(first + start + lane)
+                    score, gap = uint64(2 * start + lane), uint64(2 * start + _LANES + lane)
                     substitutions = (profile[a, at], profile[b, at], profile[c, at], profile[d, at])
                     left, edge[score], edge[gap] = _column(left, substitutions, edge[score], edge[gap])
                 for part in range(9):
                     kept[part * _LANES + lane] = left[part]
-    for lane in range(_LANES):
-        best[lane] = kept[8 * _LANES + lane]
+    return kept
 
 
 @njit(forceinline=True)

@@ -12,6 +12,8 @@ from scipy import sparse
 from stressrank.evidence.proteins.alignment import Aligner
 from stressrank.evidence.proteins.scoring import MIN_BITS, bits, mask_repeats
 
+_BLOCK = 10
+
 
 class Searcher:
     def __init__(self, references: Sequence[str]) -> None:
@@ -19,10 +21,11 @@ class Searcher:
 
     def search(self, queries: Sequence[str], cpus: int = 1) -> sparse.csr_array:
         """Bit scores of at least MIN_BITS, queries by references."""
+        blocks = (queries[start : start + _BLOCK] for start in range(0, len(queries), _BLOCK))
         with ThreadPoolExecutor(cpus) as pool:
-            rows = [sparse.csr_array((0, self._references), dtype=np.float32), *pool.map(self._row, queries)]
+            rows = [sparse.csr_array((0, self._references), dtype=np.float32), *pool.map(self._rows, blocks)]
         return sparse.vstack(rows, format="csr")
 
-    def _row(self, query: str) -> sparse.csr_array:
-        scores = bits(self._aligner.scores(mask_repeats(query))).astype(np.float32)
-        return sparse.csr_array(np.where(scores >= MIN_BITS, scores, 0)[None])
+    def _rows(self, queries: Sequence[str]) -> sparse.csr_array:
+        scores = bits(np.array([self._aligner.scores(mask_repeats(query)) for query in queries])).astype(np.float32)
+        return sparse.csr_array(np.where(scores >= MIN_BITS, scores, 0))
