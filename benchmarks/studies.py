@@ -1,6 +1,6 @@
 """The studies' four costly steps beside plain loops, each side on the same two cores.
 
-Usage: benchmarks/run studies [elimination|networks|tuning|stability ...] [--work FOLDER]
+Usage: benchmarks/run studies [elimination|networks|tuning|stability|tuned_stability ...] [--work FOLDER]
 Both sides are timed inside this process. Slow peers run a stated share of their fits.
 """
 
@@ -39,6 +39,7 @@ from support.real_runs import rice_inputs
 RECIPE = read_protocol(ROOT / "assets/protocols/rice-paper.yaml").learning
 PLAIN = {"forest": RandomForestClassifier(random_state=0), "xgboost": XGBClassifier(n_jobs=1)}
 PAPERS_FOREST = {"n_estimators": 300, "max_depth": 20, "min_samples_split": 10}
+AGREEMENT = "between two seeds, Spearman {:.6f} and {:.1%} of the top 5% shared"
 
 
 class Rice:
@@ -154,6 +155,18 @@ def agreement(first, second):
     return spearmanr(first, second)[0], len(tops[0] & tops[1]) / len(tops[0])
 
 
+def rank_twice(rice, protocol):
+    """The first seed's time, which includes compiling, and its scores."""
+    recipe = read_protocol(ROOT / f"assets/protocols/{protocol}.yaml").learning
+    (seconds, first), (_, second) = (
+        timed(cross_validate, model_maker(recipe), rice.task, rice.folds(recipe.repeats, seed), seed, 2, "by all folds")
+        for seed in (1, 2)
+    )
+    rankings = [result.scores.mean(axis=0) for result in (first, second)]
+    print(f"{protocol}: {seconds:.0f} s; {AGREEMENT.format(*agreement(*rankings))}")
+    return seconds, rankings[0]
+
+
 def stability(folder):
     """Both sides use the paper's tuned forest. How 1,000 forests vary follows from how single ones do."""
     rice, forests = Rice(folder), 100
@@ -168,23 +181,17 @@ def stability(folder):
     theirs, mean = theirs * 1000 / forests, np.mean(each, axis=0)
     # Random sums of the forests' departures from their mean, so that genes which vary together still do.
     mixes = np.random.default_rng(0).normal(0, (1000 * (forests - 1)) ** -0.5, (20, 2, forests))
-    agreements = {"1,000 forests": np.mean([agreement(*pair) for pair in mean + mixes @ (each - mean)], axis=0)}
-    steady = read_protocol(ROOT / "assets/protocols/rice-forest.yaml").learning
-    for name, recipe in {"rice-forest": steady, "rice-paper": RECIPE}.items():
-        (ours, first), (_, second) = (
-            timed(cross_validate, model_maker(recipe), rice.task, rice.folds(recipe.repeats, s), s, 2, "by all folds")
-            for s in (1, 2)
-        )
-        rankings, new = [result.scores.mean(axis=0) for result in (first, second)], ~rice.task.compared
-        agreements[name] = agreement(*rankings)
-        print(
-            f"{name}: {ours:.0f} s against {theirs:.0f} s, {theirs / ours:.1f}x, peer on {forests} forests; "
-            f"Spearman with the peer on unlabelled genes {spearmanr(rankings[0][new], mean[new])[0]:.4f}"
-        )
-    for name, (spearman, shared) in agreements.items():
-        print(f"  {name}, two seeds: Spearman {spearman:.6f}, {shared:.1%} of the top 5% shared")
+    agreed = np.mean([agreement(*pair) for pair in mean + mixes @ (each - mean)], axis=0)
+    print(f"1,000 forests, timed on {forests}: {theirs:.0f} s; {AGREEMENT.format(*agreed)}")
+    ours, ranking = rank_twice(rice, "rice-forest")
+    alike = spearmanr(ranking[~rice.task.compared], mean[~rice.task.compared])[0]
+    print(f"{theirs / ours:.1f}x; Spearman with the peer on unlabelled genes {alike:.4f}")
+
+
+def tuned_stability(folder):
+    rank_twice(Rice(folder), "rice-paper")
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    run_steps(elimination, networks, tuning, stability)
+    run_steps(elimination, networks, tuning, stability, tuned_stability)
