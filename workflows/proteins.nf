@@ -37,9 +37,10 @@ workflow PROTEINS {
 }
 
 // Of about so many residues each. The check writes each protein on two lines.
+// The names differ by size: two threads storing one file would change its time, and -resume would repeat its task.
 def shards(proteins, residues) {
     def lines = proteins.readLines()
     def count = 1 + proteins.size().intdiv(residues)
     def size = 1 + lines.size().intdiv(2 * count) as int
-    return lines.collate(2 * size).collect { own -> stash('shard.faa', (own.join('\n') + '\n').bytes) }
+    return lines.collate(2 * size).collect { own -> stash("up_to_${residues}.faa", (own.join('\n') + '\n').bytes) }
 }
