@@ -16,7 +16,7 @@ from support.machine import DATA, sh
 from support.peers import ifeature_name, ifeature_omega
 
 PROTEOME = 40_000
-PEERS_SHARE = 1 / 40
+PEERS_SHARE = 1 / 800
 KNOWN = list(read_proteins(DATA / "cabbage" / "proteins.faa").sequences.values())
 
 
