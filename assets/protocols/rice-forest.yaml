@@ -1,5 +1,5 @@
 # The final ranking of Govaichelvan et al. (doi:10.1371/journal.pone.0360052), by their tuned forest, without the study.
-# These repeats and trees make it nearly as steady between seeds as their 1,000 forests.
+# These repeats and trees make it as steady between seeds as their 1,000 forests.
 expression:
   test_corrected_counts: true
   extended_features: false
@@ -8,8 +8,8 @@ interactions:
   text_mining: true
 learning:
   model: forest
-  setting: {n_estimators: 400, max_depth: 20, min_samples_split: 10}
+  setting: {n_estimators: 240, max_depth: 20, min_samples_split: 10}
   features: [genomic, interactions, expression, coexpression]
   background: labelled
   balancing: dataset_6
-  repeats: 100
+  repeats: 200

@@ -6,12 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.datasets import make_classification
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.feature_selection import RFECV
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
+from stressrank.learn.classifiers.adaboost import AdaBoost
 from stressrank.learn.classifiers.elimination import eliminate, select_features
 from stressrank.learn.classifiers.forest import RandomForest, rank_columns
 from stressrank.learn.classifiers.registry import make_classifier
@@ -59,7 +60,8 @@ def test_a_sweep_equals_fitting_each_setting(model):
 def test_the_svms_kernel_is_symmetric_for_repeated_genes_with_large_counts():
     matrix, positive, _, _ = problem(columns=500)
     repeated = np.vstack([matrix, matrix]) * np.float32(30)
-    kernel = RadialSvm(30).fit(repeated, np.tile(positive, 2))._kernel(repeated)
+    svm = RadialSvm(30).fit(repeated, np.tile(positive, 2))
+    kernel = svm._kernel(svm.anchors_ + svm.centre_)
     assert np.abs(kernel - kernel.T).max() < 1e-12 and kernel.max() < 1 + 1e-12
 
 
@@ -77,7 +79,34 @@ def test_a_tree_that_tries_every_column_equals_scikit_learns(seed, depth, min_sp
     assert nodes[0]["bar"] == pytest.approx(theirs.tree_.threshold[0], abs=1e-6)
 
 
-def test_the_forest_takes_a_sparse_matrix_as_a_dense_one_whatever_the_blocks():
+def test_adaboost_weighs_its_trees_and_scores_as_scikit_learns_does():
+    matrix, positive, new, truth = problem(2000)
+    # Equal weights would leave ties between splits to chance.
+    weights = np.random.default_rng(0).uniform(1, 3, len(positive))
+    theirs = AdaBoostClassifier(DecisionTreeClassifier(max_depth=6), random_state=0).fit(matrix, positive, weights)
+    ours = AdaBoost().fit(matrix, positive, weights)
+    np.testing.assert_allclose(ours.total_say_, np.cumsum(theirs.estimator_weights_))
+    scores = [model.predict_proba(new)[:, 1] for model in (ours, theirs)]
+    assert np.abs(scores[0] - scores[1]).mean() < 0.06
+    assert auroc(truth, scores[0]) == pytest.approx(auroc(truth, scores[1]), abs=0.01)
+
+
+def test_adaboost_stops_at_a_perfect_tree_and_at_a_useless_one():
+    positive = np.arange(20) >= 10
+    for column, expected in ((positive, [0.119, 0.881]), (np.ones(20), [0.5, 0.5])):
+        matrix = column[:, None].astype(np.float32)
+        assert AdaBoost().fit(matrix, positive).predict_proba(matrix[[0, -1]])[:, 1].round(3).tolist() == expected
+
+
+def test_a_kernel_holds_a_bounded_sample_of_many_genes():
+    matrix, positive, new, truth = problem(60_000, 8)
+    svm = RadialSvm().fit(matrix, positive)
+    assert len(svm.anchors_) <= 5000 and auroc(truth[:2000], svm.predict_proba(new[:2000])[:, 1]) > 0.9
+    assert 0 < len(select_features(matrix, positive, 2, 1).columns) <= 8
+
+
+def test_the_forest_takes_a_sparse_matrix_as_a_dense_one_whatever_the_blocks(monkeypatch):
+    monkeypatch.setattr("stressrank.learn.classifiers.forest._BLOCK", 1024)
     matrix = (np.random.default_rng(0).random((2200, 2100)) < 0.05).astype(np.float32)
     positive = matrix[:, -5:].any(axis=1)
     dense, thin = (

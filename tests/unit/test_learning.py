@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse
 from sklearn import metrics
 
@@ -10,7 +12,7 @@ from stressrank.evidence.proteins.layer import proteins_layer
 from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED, Labels
 from stressrank.io.layers import Layer, Links, load_layers
 from stressrank.io.pairs import read_families
-from stressrank.learn.background import choose_background
+from stressrank.learn.background import choose_background, sample_genes
 from stressrank.learn.evaluation import Task, cross_validate
 from stressrank.learn.evidence import Evidence
 from stressrank.learn.folds import NEVER_TESTED, make_folds, random_folds
@@ -32,6 +34,15 @@ SMALL_GRIDS = {
 def task(checked, layers):
     classes = Labels.load(checked / "labels.json").classes("drought")
     return Task(Evidence(load_layers(layers.values())), classes, np.ones(len(classes), bool))
+
+
+@given(st.lists(st.integers(0, 2), min_size=1), st.dictionaries(st.integers(0, 2), st.integers(1, 9)))
+def test_a_sample_keeps_its_limits_and_its_weights_restore_each_class(classes, limits):
+    classes = np.array(classes)
+    chosen, weights = sample_genes(classes, limits, 0)
+    sizes = np.bincount(classes, minlength=3)
+    assert np.bincount(classes[chosen], minlength=3).tolist() == [min(n, limits.get(k, n)) for k, n in enumerate(sizes)]
+    np.testing.assert_allclose(np.bincount(classes[chosen], weights, minlength=3), sizes)
 
 
 def three_folds(task):

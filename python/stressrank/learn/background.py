@@ -31,9 +31,10 @@ def choose_background(
     return background, compared
 
 
-def sample_unlabelled(classes: np.ndarray, limit: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """All labelled genes and at most `limit` others, with weights that make up for those left out."""
-    unlabelled = np.flatnonzero(classes == UNLABELLED)
-    kept = np.random.default_rng(seed).permutation(unlabelled)[:limit]
-    chosen = np.sort(np.concatenate([np.flatnonzero(classes != UNLABELLED), kept]))
-    return chosen, np.where(classes[chosen] == UNLABELLED, len(unlabelled) / max(len(kept), 1), 1.0)
+def sample_genes(classes: np.ndarray, limits: dict[int, int], seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """At most so many of each class in `limits`, with weights that make up for those left out."""
+    weights = np.ones(len(classes))
+    for kind, limit in limits.items():
+        members = np.random.default_rng(seed).permutation(np.flatnonzero(classes == kind))
+        weights[members[:limit]], weights[members[limit:]] = max(len(members) / limit, 1), 0
+    return np.flatnonzero(weights), weights[weights > 0]

@@ -14,8 +14,13 @@ def admitted(evidence: Evidence, balancing: str) -> np.ndarray:
     """The genes that may serve as negatives, by the smallest of their adjusted p-values."""
     if balancing not in DATASETS or "expression" not in evidence.layers:
         return np.ones(len(evidence), bool)
-    adjusted = evidence.layers["expression"].aside.filter(regex="^padj_").reindex(range(len(evidence)))
-    return (adjusted < DATASETS[balancing]).any(axis=1).to_numpy()
+    return evidence.view(_least_adjusted_p) < DATASETS[balancing]
+
+
+def _least_adjusted_p(evidence: Evidence) -> np.ndarray:
+    return (
+        evidence.layers["expression"].aside.filter(regex="^padj_").reindex(range(len(evidence))).min(axis=1).to_numpy()
+    )
 
 
 def stand_ins(passing: np.ndarray, negative: np.ndarray, lottery: np.ndarray) -> np.ndarray:

@@ -12,8 +12,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from stressrank.io.labels import POSITIVE
-from stressrank.learn.background import sample_unlabelled
+from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED
+from stressrank.learn.background import sample_genes
 from stressrank.learn.balancing import balance
 from stressrank.learn.classifiers.elimination import select_features
 from stressrank.learn.classifiers.sweep import Matrix, Sweep
@@ -24,7 +24,7 @@ from stressrank.learn.features import Features, layers_for
 from stressrank.protocol.learning import DEFAULT, Learning
 
 # More cost time and teach a classifier little.
-_MAX_UNLABELLED = 6000
+_MAX_GENES = dict.fromkeys((POSITIVE, OTHER_STRESS, UNLABELLED), 6000)
 _GENES_PER_BLOCK = 8192
 
 
@@ -77,9 +77,9 @@ class TabularModel(ClassifierMixin, BaseEstimator):
     def fit(self, genes: Genes, classes: np.ndarray) -> Self:
         recipe = self.recipe
         kept = np.flatnonzero(balance(genes, classes, recipe.balancing, self.lottery, self.seed))
-        sampled, weights = sample_unlabelled(classes[kept], _MAX_UNLABELLED, self.seed)
+        sampled, weights = sample_genes(classes[kept], _MAX_GENES, self.seed)
         self.training_, positive = genes[kept[sampled]], classes[kept[sampled]] == POSITIVE
-        self.classes_, self.negative_weight_ = np.array([0, 1]), weights[~positive].mean()
+        self.classes_, self.negative_weight_ = np.array([0, 1]), weights[~positive].mean() / weights[positive].mean()
         # Even odds among the genes that the classifier saw.
         self.threshold_ = 1 / (1 + self.negative_weight_)
         self.features_, self.columns_ = Features.of(list(recipe.features), self.training_), self.columns

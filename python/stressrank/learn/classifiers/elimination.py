@@ -11,6 +11,8 @@ import pandas as pd
 from scipy import linalg
 from sklearn.utils.class_weight import compute_sample_weight
 
+from stressrank.learn.background import sample_genes
+from stressrank.learn.classifiers.svm import MAX_KERNEL_GENES
 from stressrank.learn.classifiers.tuning import inner_splits
 from stressrank.learn.metrics import auroc
 
@@ -27,7 +29,8 @@ class Selected:
 
 def select_features(matrix: np.ndarray, positive: np.ndarray, folds: int, seed: int) -> Selected:
     """As scikit-learn's RFECV: the number of features is chosen on inner folds, each eliminating on its own."""
-    areas = []
+    sampled, _ = sample_genes(positive, MAX_KERNEL_GENES, seed)
+    matrix, positive, areas = matrix[sampled], positive[sampled], []
     for training, validation in inner_splits(positive, folds, seed):
         held, truth = matrix[validation], positive[validation]
         path = eliminate(matrix[training], positive[training])

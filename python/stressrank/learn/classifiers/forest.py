@@ -11,7 +11,7 @@ from stressrank.learn.classifiers.tree_kernels import NODE, Ranked, Rules, add_s
 from stressrank.protocol.grids import Setting
 
 # Of genes when scoring, to stay in the processor's cache, and of columns when ranking a sparse matrix.
-_BLOCK = 2048
+_BLOCK = 4096
 _NO_LIMIT = 2**31
 
 
@@ -50,24 +50,32 @@ class RandomForest(ClassifierMixin, BaseEstimator):
     def smaller(self, matrix: np.ndarray | sparse.csr_matrix, settings: list[Setting]) -> list[np.ndarray]:
         """A tree grown to a lesser depth, or with a higher bar for splitting, is the full tree cut short."""
         wanted = [(Rules(0, s["max_depth"], s["min_samples_split"]), s["n_estimators"]) for s in settings]
-        sizes = sorted({0, *(trees for _, trees in wanted)})
-        added = {rules: np.zeros((len(sizes), matrix.shape[0])) for rules, _ in wanted}
-        for start in range(0, matrix.shape[0], _BLOCK):
-            by_column = _by_column(matrix[start : start + _BLOCK])
-            for rules, rows in added.items():
-                for (first, last), sums in zip(pairwise(sizes), rows[1:, start : start + _BLOCK], strict=True):
-                    add_scores(by_column, self.nodes_, self.roots_[first : last + 1], rules, sums)
-        return [added[rules][: sizes.index(trees) + 1].sum(axis=0) / trees for rules, trees in wanted]
+        sums = summed_scores(matrix, self.nodes_, self.roots_, wanted)
+        return [scores / trees for scores, (_, trees) in zip(sums, wanted, strict=True)]
+
+
+def summed_scores(
+    matrix: np.ndarray | sparse.csr_matrix, nodes: np.ndarray, roots: np.ndarray, wanted: list[tuple[Rules, int]]
+) -> list[np.ndarray]:
+    """For each of `wanted`, the sum over so many first trees, cut short by its rules."""
+    sizes = sorted({0, *(trees for _, trees in wanted)})
+    added = {rules: np.zeros((len(sizes), matrix.shape[0])) for rules, _ in wanted}
+    for start in range(0, matrix.shape[0], _BLOCK):
+        columns = by_column(matrix[start : start + _BLOCK])
+        for rules, rows in added.items():
+            for (first, last), sums in zip(pairwise(sizes), rows[1:, start : start + _BLOCK], strict=True):
+                add_scores(columns, nodes, roots[first : last + 1], rules, sums)
+    return [added[rules][: sizes.index(trees) + 1].sum(axis=0) for rules, trees in wanted]
 
 
 def rank_columns(matrix: np.ndarray | sparse.csr_matrix) -> Ranked:
     ranks, values = np.empty(matrix.shape[::-1], np.uint32), []
     for start in range(0, len(ranks), _BLOCK):
-        for column, own in enumerate(_by_column(matrix[:, start : start + _BLOCK]), start):
+        for column, own in enumerate(by_column(matrix[:, start : start + _BLOCK]), start):
             values.append(np.unique(own))
             ranks[column] = values[-1].searchsorted(own)
     return Ranked(ranks, np.concatenate(values), np.cumsum([0, *map(len, values)]))
 
 
-def _by_column(matrix: np.ndarray | sparse.csr_matrix) -> np.ndarray:
+def by_column(matrix: np.ndarray | sparse.csr_matrix) -> np.ndarray:
     return np.ascontiguousarray(matrix.T if isinstance(matrix, np.ndarray) else matrix.T.toarray(), np.float32)

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, GradientBoostingClassifier
+from sklearn.ensemble import BaggingClassifier, GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from stressrank.learn.classifiers.svm import RadialSvm
@@ -18,6 +17,12 @@ def _forest(seed: int) -> BaseEstimator:
     from stressrank.learn.classifiers.forest import RandomForest
 
     return RandomForest(random_state=seed)
+
+
+def _adaboost(seed: int) -> BaseEstimator:
+    from stressrank.learn.classifiers.adaboost import AdaBoost
+
+    return AdaBoost(random_state=seed)
 
 
 def _network(architecture: str, seed: int) -> BaseEstimator:
@@ -36,7 +41,7 @@ CLASSIFIERS: dict[str, Callable[[int], BaseEstimator]] = {
     "neighbours": lambda _seed: KNeighborsClassifier(),
     "naive_bayes": lambda _seed: GaussianNB(),
     "bagging": lambda seed: BaggingClassifier(RadialSvm(), random_state=seed),
-    "adaboost": lambda seed: AdaBoostClassifier(DecisionTreeClassifier(max_depth=6), random_state=seed),
+    "adaboost": _adaboost,
     "gradient_boosting": lambda seed: GradientBoostingClassifier(max_features="sqrt", random_state=seed),
 }
 # The others need the terms as a dense matrix.

@@ -60,7 +60,7 @@ def _in_form(model: str, matrix: Matrix) -> Matrix:
 
 
 def _staged(model: str, fitted: BaseEstimator, matrix: Matrix, settings: list[Setting]) -> list[np.ndarray]:
-    if model == "forest":
+    if hasattr(fitted, "smaller"):
         return fitted.smaller(matrix, settings)
     if model == "xgboost":
         booster = fitted.get_booster()
@@ -74,5 +74,4 @@ def _staged(model: str, fitted: BaseEstimator, matrix: Matrix, settings: list[Se
     if not hasattr(fitted, "staged_predict_proba"):
         return [fitted.predict_proba(matrix)[:, 1]] * len(settings)
     stages = [stage[:, 1] for stage in fitted.staged_predict_proba(matrix)]
-    # AdaBoost stops early once it fits the training genes perfectly.
-    return [stages[min(setting["n_estimators"], len(stages)) - 1] for setting in settings]
+    return [stages[setting["n_estimators"] - 1] for setting in settings]

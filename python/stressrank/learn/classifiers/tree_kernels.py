@@ -69,24 +69,9 @@ def grow_tree(
         node.score = hits / total
         if not 0 < hits < total or not _may_split(node, rules):
             continue
-        best, below, above, tried = -1.0, 0, 0, 0
-        # More columns are tried as long as all have been constant.
-        while tried < len(columns) and (tried < rules.columns_tried or best < 0):
-            pick = tried + int(rng.random() * (len(columns) - tried))
-            columns[tried], columns[pick] = columns[pick], columns[tried]
-            column, tried = columns[tried], tried + 1
-            # In most columns one value prevails. It is probably the first gene's, which gets what the others leave.
-            usual, left, left_hits = ranked.ranks[column, members[0]], total, hits
-            for gene in members:
-                rank = ranked.ranks[column, gene]
-                if rank != usual:
-                    _tally(tallies, present, rank, weights[gene], weights[gene] * positive[gene])
-                    left, left_hits = left - weights[gene], left_hits - weights[gene] * positive[gene]
-            _tally(tallies, present, usual, left, left_hits)
-            words = (ranked.starts[column + 1] - ranked.starts[column] + 31) >> 5
-            split = _best_split(tallies, present, words, total, hits)
-            if split[0] > best:
-                (best, below, above), node.column = split, column
+        best, node.column, below, above = _best_column(
+            ranked, positive, weights, members, (total, hits), columns, rules.columns_tried, rng, tallies, present
+        )
         if best < 0:
             continue
         values = ranked.values[ranked.starts[node.column] :]
@@ -102,6 +87,40 @@ def grow_tree(
         _start(nodes[count + 1], node.depth + 1, node.first + low, node.size - low)
         node.left, count = count, count + 2
     return count
+
+
+@_compiled
+def _best_column(
+    ranked: Ranked,
+    positive: np.ndarray,
+    weights: np.ndarray,
+    members: np.ndarray,
+    sums: tuple[float, float],
+    columns: np.ndarray,
+    to_try: int,
+    rng: np.random.Generator,
+    tallies: np.ndarray,
+    present: np.ndarray,
+) -> tuple[float, int, int, int]:
+    """The best of `_best_split` over random columns, with the column. More are tried while all have been constant."""
+    best, chosen, below, above, tried = -1.0, 0, 0, 0, 0
+    while tried < len(columns) and (tried < to_try or best < 0):
+        pick = tried + int(rng.random() * (len(columns) - tried))
+        columns[tried], columns[pick] = columns[pick], columns[tried]
+        column, tried = columns[tried], tried + 1
+        # In most columns one value prevails. It is probably the first gene's, which gets what the others leave.
+        usual, (left, left_hits) = ranked.ranks[column, members[0]], sums
+        for gene in members:
+            rank = ranked.ranks[column, gene]
+            if rank != usual:
+                _tally(tallies, present, rank, weights[gene], weights[gene] * positive[gene])
+                left, left_hits = left - weights[gene], left_hits - weights[gene] * positive[gene]
+        _tally(tallies, present, usual, left, left_hits)
+        words = (ranked.starts[column + 1] - ranked.starts[column] + 31) >> 5
+        split = _best_split(tallies, present, words, sums[0], sums[1])
+        if split[0] > best:
+            (best, below, above), chosen = split, column
+    return best, chosen, below, above
 
 
 @_compiled
@@ -132,28 +151,36 @@ def _best_split(
         while bits:
             rank, bits = 32 * word + _EXPONENT[np.uint32(bits & -bits) % np.uint32(37)], bits & (bits - 1)
             gain = (low_hits * total - hits * low) ** 2 / (low * (total - low))
-            if low > 0 and gain > best:
+            if gain > best and 0 < low < total:
                 best, below, above = gain, last, rank
             last, low, low_hits = rank, low + tallies[rank, 0], low_hits + tallies[rank, 1]
             tallies[rank, 0] = tallies[rank, 1] = 0
     return best, below, above
 
 
-@_compiled
 def add_scores(by_column: np.ndarray, nodes: np.ndarray, roots: np.ndarray, rules: Rules, sums: np.ndarray) -> None:
     """Adds each tree's scores, with the tree cut short by `rules`.
 
-    Every node looks at every gene: without branches, the processor does many genes at once.
+    Every node looks at every gene: without branches, the processor does many genes at once, and the more the
+    narrower the numbers that say where they are.
     """
-    places = np.zeros(len(sums), np.int32)
+    _add_scores(by_column, nodes, roots, rules, sums, np.zeros(len(sums), np.min_scalar_type(np.diff(roots).max())))
+
+
+@_compiled
+def _add_scores(
+    by_column: np.ndarray, nodes: np.ndarray, roots: np.ndarray, rules: Rules, sums: np.ndarray, places: np.ndarray
+) -> None:
+    narrow = places.dtype.type
     for number in range(len(roots) - 1):
         tree = nodes[roots[number] : roots[number + 1]]
         for place in range(len(tree)):
             if tree[place].left and _may_split(tree[place], rules):
                 column, bar = tree[place].column, tree[place].bar
-                here, step = np.int32(place), np.int32(tree[place].left - place)
+                here, to_left = narrow(place), narrow(tree[place].left - place)
                 for gene in range(len(places)):
-                    places[gene] += (places[gene] == here) * (step + (by_column[column, gene] > bar))
+                    step = narrow(to_left + narrow(by_column[column, gene] > bar))
+                    places[gene] += step if places[gene] == here else narrow(0)
         for gene in range(len(places)):
-            sums[gene] += tree[np.uint32(places[gene])].score
+            sums[gene] += tree[places[gene]].score
         places.fill(0)

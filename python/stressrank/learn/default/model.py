@@ -8,7 +8,7 @@ from scipy.special import expit, log_expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED
-from stressrank.learn.background import MIN_GENES, sample_unlabelled
+from stressrank.learn.background import MIN_GENES, sample_genes
 from stressrank.learn.default.fitted import Fitted, TreeTable
 from stressrank.learn.default.kernel import KernelRidge
 from stressrank.learn.default.trees import Trees
@@ -30,7 +30,7 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
 
     def fit(self, genes: Genes, classes: np.ndarray) -> Self:
         rng, lens = np.random.default_rng(self.seed), genes.evidence.view(Lens.of)
-        sampled, weights = sample_unlabelled(classes, _MAX_UNLABELLED, self.seed)
+        sampled, weights = sample_genes(classes, {UNLABELLED: _MAX_UNLABELLED}, self.seed)
         inner = random_folds(classes, _INNER_FOLDS, rng)
         genome, rows, own = bool(np.sum(classes == UNLABELLED) >= _INNER_FOLDS), genes.rows[sampled], classes[sampled]
         trees, unseen = [], []
