@@ -11,9 +11,6 @@ workflow PROTEINS {
     given
 
     main:
-    withKnown = run.filter { r -> r.references }
-    HOMOLOGY(code('homology'), withKnown.flatMap { r -> shards(r.proteins, 2000000) }, withKnown.map { r -> r.references })
-
     folder = given.model ? given.model[0].resolve('_esm') : given.embeddings ? file(given.embeddings, glob: false) : null
     model = channel.empty()
     if (folder?.isDirectory()) {
@@ -22,7 +19,11 @@ workflow PROTEINS {
     else if (given.embeddings) {
         model = FETCH_ESM(code('fetch-esm'), run.map { _run -> given.embeddings }).model
     }
-    EMBED(code('embed'), run.flatMap { r -> shards(r.proteins, 800000) }, model)
+    embeds = given.embeddings || folder?.isDirectory()
+    // In one operator, since the two may have equal shards.
+    sharded = run.map { r -> [aligned: r.references ? shards(r.proteins, 2000000) : [], embedded: embeds ? shards(r.proteins, 800000) : []] }
+    HOMOLOGY(code('homology'), sharded.flatMap { s -> s.aligned }, run.filter { r -> r.references }.map { r -> r.references })
+    EMBED(code('embed'), sharded.flatMap { s -> s.embedded }, model)
 
     hits = HOMOLOGY.out.hits.toSortedList()
     vectors = EMBED.out.vectors.toSortedList()
@@ -37,10 +38,9 @@ workflow PROTEINS {
 }
 
 // Of about so many residues each. The check writes each protein on two lines.
-// The names differ by size: two threads storing one file would change its time, and -resume would repeat its task.
 def shards(proteins, residues) {
     def lines = proteins.readLines()
     def count = 1 + proteins.size().intdiv(residues)
     def size = 1 + lines.size().intdiv(2 * count) as int
-    return lines.collate(2 * size).collect { own -> stash("up_to_${residues}.faa", (own.join('\n') + '\n').bytes) }
+    return lines.collate(2 * size).collect { own -> stash('proteins.faa', (own.join('\n') + '\n').bytes) }
 }

@@ -1,6 +1,7 @@
 // Helpers that keep -resume exact and users' text out of the shell's reach.
 
 // A file in the work folder whose path depends only on its content, so equal content reruns nothing.
+// Two threads must not store the same file: the second would change its time, and -resume would repeat its task.
 def stash(name, bytes) {
     def digest = java.security.MessageDigest.getInstance('SHA-256').digest(bytes).encodeHex().toString()
     def target = workflow.workDir.resolve("by-content/${digest.take(32)}/${name}")

@@ -141,3 +141,15 @@ def test_a_read_beyond_the_reach_of_bai_is_indexed(tmp_path):
     run(tmp_path, command=[nextflow_command(), "run", "sort.nf"])
     (bam,) = tmp_path.glob("work/*/*/far.bam")
     assert sh("samtools", "view", "-c", bam, "3B:537013000-537013010") == "1\n"
+
+
+def test_a_featurecounts_that_cannot_count_pairs_is_refused(tmp_path):
+    (old := tmp_path / "featureCounts").write_text("#!/bin/sh\necho 'featureCounts v2.0.1' >&2\n")
+    old.chmod(0o755)
+    (tmp_path / "count.nf").write_text(
+        f"include {{ FEATURECOUNTS }} from '{ROOT}/modules/featurecounts'\n"
+        "workflow { FEATURECOUNTS(channel.value(['one', true, file('count.nf')]), file('featureCounts')) }"
+    )
+    path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    stopped = run(tmp_path, command=[nextflow_command(), "run", "count.nf"], env=path, succeeds=False)
+    assert "featureCounts 2.0.1 is too old" in stopped.output

@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from stressrank.evidence.coexpression.analysis import analyse
 from stressrank.evidence.coexpression.modules import find_modules
-from stressrank.evidence.coexpression.network import unit_profiles
+from stressrank.evidence.coexpression.network import scale_free_fits, unit_profiles
 from stressrank.simulate.counts import balanced_samples
 from support.machine import real_data
 from support.peers import read, rscript, simulated_counts, write_experiment
@@ -61,3 +61,10 @@ def test_a_driver_that_makes_one_giant_module_is_named():
     counts.iloc[:270] *= np.where(samples["condition"] == "drought", 30, 1)
     notes = " ".join(analyse(counts, samples["condition"], "control").notes)
     assert "one module holds over a third" in notes and int(re.search(r"at power (\d+)", notes)[1]) >= 12
+
+
+def test_a_sample_of_the_genes_gives_the_connectivity_of_all():
+    profiles = unit_profiles(np.log1p(simulated()[0].to_numpy()) + np.linspace(0, 1e-3, 30))
+    whole, sampled = (scale_free_fits(profiles, 1, genes) for genes in (2000, 1000))
+    np.testing.assert_allclose(sampled["mean_connectivity"], whole["mean_connectivity"], rtol=0.1)
+    np.testing.assert_allclose(sampled["fit"][5:], whole["fit"][5:], atol=0.15)

@@ -132,27 +132,28 @@ def _likeliest_ids(columns: list[pd.Series], inputs: Inputs) -> pd.Series:
 
 
 def _joins(inputs: Inputs, index: GeneIndex, checked: Checked) -> list[Callable[[], object]]:
-    def layer(make: Callable[..., Layer], *arguments: object, **options: object) -> Callable[[], None]:
-        return lambda: checked.coverage.append(make(*arguments, index, **options).covered)
+    def layer(make: Callable[..., Layer], *arguments: object, **options: object) -> Layer:
+        made = make(*arguments, index, **options)
+        checked.coverage.append(made.covered)
+        return made
 
     def join_features() -> None:
-        made = genomic_layer(inputs.features, inputs.drop_features, index)
-        checked.coverage.append(made.covered)
+        made = layer(genomic_layer, inputs.features, inputs.drop_features)
         checked.findings.notes += made.notes
         if layers_given(inputs, checked) == {"genomic"} and inputs.labels and made.columns.nunique().max() < 2:
             raise InputError("No column of --features differs between genes, and there is no other evidence.")
 
-    steps: list[Callable[[], object]] = [layer(terms_layer, [path]) for path in inputs.terms]
+    steps: list[Callable[[], object]] = [partial(layer, terms_layer, [path]) for path in inputs.terms]
     if inputs.labels:
         steps.insert(0, partial(check_labels, inputs, index, checked))
     if inputs.features:
         steps.append(join_features)
     if inputs.de_table:
-        steps.append(layer(expression_layer, inputs.de_table, extended=True))
+        steps.append(partial(layer, expression_layer, inputs.de_table, extended=True))
     if inputs.ppi:
         # Only the start of the file is read, so any gene may be in the rest.
         checked.coverage.append(np.ones(len(index), bool))
-        steps.append(layer(interactions_layer, inputs.ppi, inputs.ppi_aliases, parts=1))
+        steps.append(partial(layer, interactions_layer, inputs.ppi, inputs.ppi_aliases, parts=1))
     if inputs.go_annotations:
         steps.append(partial(read_annotations, inputs.go_annotations, index))
     if (regions := inputs.regions) and (checked.exons is not None or not inputs.gff):

@@ -46,14 +46,14 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
     known: dict[str, list[int]] = {stress: [] for stress in sorted(rows["stress"].unique())}
     for stress, genes in pairs["gene"].groupby(rows["stress"].to_numpy()[pairs["row"]]):
         known[stress] = sorted(set(genes.tolist()))
-    sizes = examples((f"{stress} ({len(genes)})" for stress, genes in known.items()), 12)
+    sizes = {stress: len(genes) for stress, genes in known.items()}
 
     problems = Problems()
     with problems.collect():
         _check_spelling(rows["stress"], name)
-    to_rank = wanted or [stress for stress in known if stress != OTHER and len(known[stress]) >= MIN_GENES]
-    if not to_rank:
-        problems.add(f"{name}: no stress has {MIN_GENES} known genes among the genes to rank. It has {sizes}.")
+    to_rank = wanted
+    with problems.collect():
+        to_rank = wanted or _with_enough_genes(sizes, name)
     if not wanted and (few := [stress for stress in known if stress not in (*to_rank, OTHER)]):
         checked.findings.notes.append(f"Not ranked, having under {MIN_GENES} known genes: {examples(few, 12)}.")
     if len(to_rank) > MAX_STRESSES:
@@ -70,7 +70,7 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
     for stress, folder in zip(to_rank, folders, strict=True):
         if stress not in known:
             guess = "".join(f" Did you mean {close}?" for close in get_close_matches(stress, known, 1))
-            problems.add(f"--stress {stress} is not in {name}, which has {sizes}.{guess}")
+            problems.add(f"--stress {stress} is not in {name}, which has {_listed(sizes)}.{guess}")
         elif folder in _TAKEN_FOLDERS or folders.count(folder) > 1:
             problems.add(f"{name}: the name '{stress}' is taken by another output folder. Rename the stress.")
     problems.raise_if_any()
@@ -82,8 +82,19 @@ def check_labels_alone(inputs: Inputs) -> None:
     assert inputs.labels
     stresses = read_labels(inputs.labels, inputs.stress)["stress"]
     _check_spelling(stresses, inputs.labels.name)
-    if not (stresses[stresses != OTHER].value_counts() >= MIN_GENES).any():
-        raise InputError(f"{inputs.labels.name}: no stress has {MIN_GENES} known genes.")
+    _with_enough_genes(Counter(stresses), inputs.labels.name)
+
+
+def _with_enough_genes(sizes: dict[str, int], source: str) -> list[str]:
+    if enough := [stress for stress, size in sizes.items() if stress != OTHER and size >= MIN_GENES]:
+        return enough
+    raise InputError(
+        f"{source}: no stress has {MIN_GENES} known genes among the genes to rank. It has {_listed(sizes)}."
+    )
+
+
+def _listed(sizes: dict[str, int]) -> str:
+    return examples((f"{stress} ({size})" for stress, size in sizes.items()), 12)
 
 
 def _check_spelling(stresses: pd.Series, source: str) -> None:

@@ -9,6 +9,8 @@ from stressrank.evidence.proteins.esm import Esm
 from stressrank.io.files import write_lines
 from stressrank.io.proteins import read_numbered
 
+_PROTEINS_PER_PART = 500
+
 
 @click.command()
 @options.numbered_proteins
@@ -18,6 +20,9 @@ from stressrank.io.proteins import read_numbered
 def command(proteins: Path, model: Path, cpus: int, outdir: Path) -> None:
     """Embed proteins with ESM-2."""
     sequences = read_numbered(proteins)
-    vectors = Esm(model, cpus).embed(list(sequences.values()))
+    esm, letters, parts = Esm(model, cpus), list(sequences.values()), []
+    for start in range(0, len(letters), _PROTEINS_PER_PART):
+        parts.append(esm.embed(letters[start : start + _PROTEINS_PER_PART]))
+        click.echo(f"Embedded {sum(map(len, parts)):,} of {len(letters):,} proteins.")
     write_lines([f"tensorflow: '{version('tensorflow')}'"], outdir / "versions.yml")
-    np.savez(outdir / "embeddings.npz", genes=list(sequences), vectors=vectors)
+    np.savez(outdir / "embeddings.npz", genes=list(sequences), vectors=np.vstack(parts))

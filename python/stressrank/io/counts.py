@@ -133,4 +133,4 @@ def _normalised_kind(values: pd.DataFrame) -> str | None:
 def without_genes(counts: pd.DataFrame, listed: Path | None) -> pd.DataFrame:
     """Less the genes in a table's first column, which may be empty, and those that some sample lacks."""
     unwanted = [] if listed is None else next(read_table_parts(listed, GENE_HEADINGS, header=False)).cells.iloc[:, 0]
-    return counts[~counts.index.isin(unwanted)].dropna()
+    return counts.drop(unwanted, errors="ignore").dropna()

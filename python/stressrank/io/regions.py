@@ -121,5 +121,5 @@ def _genes_within(
         raise InputError(
             f"{source}: no gene lies in any of its intervals. Positions are in bases, on the annotation's genome."
         )
-    empty = intervals["region"][~intervals["region"].isin(found["region"])]
+    empty = intervals["region"][~intervals["region"].isin(found["region"].unique())]
     return found, [], [f"{source}: no gene lies in {examples(empty)}."] * (not empty.empty)

@@ -54,7 +54,7 @@ class Learning(Section):
     leave_out_leaks: bool = True
     folds: int = Field(default=5, ge=2, le=10)
     inner_folds: int = Field(default=3, ge=2, le=10)
-    repeats: int = Field(default=3, ge=1, le=100)
+    repeats: int = Field(default=3, ge=1, le=200)
 
     @field_validator("setting")
     @classmethod

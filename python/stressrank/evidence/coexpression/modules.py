@@ -1,5 +1,7 @@
 """Modules: found block by block, trimmed to genes that follow their eigengene, then merged."""
 
+from collections.abc import Callable
+
 import fastcluster
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage, to_tree
@@ -16,10 +18,17 @@ _MIN_CORE_MEMBERSHIP = 0.5
 _MIN_MEMBERSHIP = 0.3
 
 
-def find_modules(profiles: np.ndarray, power: int, cpus: int, max_block_size: int = MAX_BLOCK_SIZE) -> np.ndarray:
+def find_modules(
+    profiles: np.ndarray,
+    power: int,
+    cpus: int,
+    max_block_size: int = MAX_BLOCK_SIZE,
+    progress: Callable[[str], None] = print,
+) -> np.ndarray:
     """Module numbers from 1, largest first, and 0 for genes in none."""
-    modules = np.zeros(len(profiles), int)
-    for block in _blocks(profiles, max_block_size):
+    modules, blocks = np.zeros(len(profiles), int), _blocks(profiles, max_block_size)
+    for number, block in enumerate(blocks, 1):
+        progress(f"block {number} of {len(blocks)}: {len(block):,} genes")
         if len(block) >= MIN_MODULE_SIZE:
             found = _cluster(profiles[block], power, cpus)
             modules[block] = np.where(found > 0, found + modules.max(), 0)

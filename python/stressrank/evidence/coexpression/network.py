@@ -14,6 +14,8 @@ POWERS = range(2, 31, 2)
 MIN_POWER = 12
 MIN_FIT = 0.8
 _FIT_BINS = 10
+# The spread of connectivity is clear from this many genes, and each costs a pass over all others.
+_MAX_FIT_GENES = 40_000
 # Few enough to stay in the processor's cache.
 _ROWS = 16
 # Smaller adjacencies change nothing, and their products are subnormal numbers, which are very slow.
@@ -25,12 +27,13 @@ def unit_profiles(expression: np.ndarray) -> np.ndarray:
     return centred / np.linalg.norm(centred, axis=1, keepdims=True)
 
 
-def scale_free_fits(profiles: np.ndarray, cpus: int) -> pd.DataFrame:
+def scale_free_fits(profiles: np.ndarray, cpus: int, max_genes: int = _MAX_FIT_GENES) -> pd.DataFrame:
     """For each power, the signed R² of a power law for the genes' connectivity, and its mean."""
     lifted = _lifted(profiles)
+    sampled = lifted[np.sort(np.random.default_rng(0).permutation(len(lifted))[:max_genes])]
 
     def connectivity(start: int) -> np.ndarray:
-        squared = np.square(lifted[start : start + _ROWS] @ lifted.T)
+        squared = np.square(sampled[start : start + _ROWS] @ lifted.T)
         np.maximum(squared, 0.0035, out=squared)
         adjacency, sums = np.ones_like(squared), []
         ones = np.ones(len(lifted), np.float32)
@@ -40,7 +43,7 @@ def scale_free_fits(profiles: np.ndarray, cpus: int) -> pd.DataFrame:
         return np.array(sums, float)
 
     with threadpool_limits(1), ThreadPoolExecutor(cpus) as pool:
-        connectivities = np.hstack(list(pool.map(connectivity, range(0, len(lifted), _ROWS))))
+        connectivities = np.hstack(list(pool.map(connectivity, range(0, len(sampled), _ROWS))))
     fits = [_power_law_fit(k) for k in connectivities]
     return pd.DataFrame({"power": POWERS, "fit": fits, "mean_connectivity": connectivities.mean(axis=1)})
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from stressrank.evidence.proteins.alignment import Aligner
 from stressrank.evidence.proteins.scoring import MIN_BITS, bits, mask_repeats
 
-_BLOCK = 10
+_MAX_BLOCK = 10
 
 
 class Searcher:
@@ -21,7 +21,8 @@ class Searcher:
 
     def search(self, queries: Sequence[str], cpus: int = 1) -> sparse.csr_array:
         """Bit scores of at least MIN_BITS, queries by references."""
-        blocks = (queries[start : start + _BLOCK] for start in range(0, len(queries), _BLOCK))
+        size = min(len(queries) // (4 * cpus) + 1, _MAX_BLOCK)
+        blocks = (queries[start : start + size] for start in range(0, len(queries), size))
         with ThreadPoolExecutor(cpus) as pool:
             rows = [sparse.csr_array((0, self._references), dtype=np.float32), *pool.map(self._rows, blocks)]
         return sparse.vstack(rows, format="csr")
