@@ -1,5 +1,6 @@
 import gzip
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from stressrank.errors import InputError
 from stressrank.io.features import read_features
 from stressrank.io.files import safe_name
+from stressrank.io.matrices import write_matrix
 from stressrank.io.tables import read_table, write_table
 
 EXPECTED = {"length": {"g1": 1200.0, "g2": 35.0, "g3": 7.0}, "weight": {"g1": 0.5, "g2": -1.25, "g3": 3.0}}
@@ -120,3 +122,15 @@ def test_any_text_gives_a_table_or_a_message(write, text):
 def test_any_name_becomes_a_plain_word(name):
     word = safe_name(name)
     assert word[0].isalnum() and word.isascii() and all(letter.isalnum() or letter in "._-" for letter in word)
+
+
+@pytest.mark.parametrize("name", ["out.tsv", "out.csv", "out.parquet"])
+@pytest.mark.parametrize("odd", ["plain", "a,b", 'a"b'])
+def test_a_matrix_written_in_blocks_reads_back_whole(tmp_path, monkeypatch, name, odd):
+    monkeypatch.setattr("stressrank.io.matrices._CELLS_PER_BLOCK", 4)
+    values, genes = np.random.default_rng(0).normal(size=(5, 2)).astype(np.float32), ["=1+1", odd, "c", "d", "e"]
+    write_matrix(genes, ["x", "y"], values.__getitem__, path := tmp_path / "new" / name)
+    is_text = name != "out.parquet"
+    table = pd.read_csv(path, sep="," if name == "out.csv" else "\t") if is_text else pd.read_parquet(path)
+    assert table["gene_id"].tolist() == ["'" * is_text + genes[0], *genes[1:]]
+    assert np.array_equal(table[["x", "y"]].to_numpy(np.float32), values)

@@ -1,12 +1,11 @@
 from pathlib import Path
 
 import click
-import pandas as pd
 
 from stressrank.cli import options
 from stressrank.evidence.proteins.descriptors import DESCRIPTORS, describe, descriptor_names
+from stressrank.io.matrices import write_matrix
 from stressrank.io.proteins import read_proteins
-from stressrank.io.tables import write_table
 
 
 @click.command()
@@ -15,14 +14,14 @@ from stressrank.io.tables import write_table
 @click.option("--counts", is_flag=True, help="Counts in place of frequencies. DDE and CTD have no such form.")
 @options.output
 def command(proteins: Path, kind: str, counts: bool, output: Path) -> None:
-    """Write one row of descriptors per gene, as TSV, CSV or, far quicker, Parquet."""
+    """Write one row of descriptors per gene, as TSV, CSV or, smaller and quicker, Parquet."""
     read = read_proteins(proteins)
     for note in read.notes:
         click.echo(note, err=True)
-    values = describe(list(read.sequences.values()), kind, counts=counts)
-    table = pd.DataFrame(values, columns=descriptor_names(kind), copy=False)
-    table.insert(0, "gene_id", list(read.sequences))
-    if output.suffix == ".parquet":
-        table.to_parquet(output)
-    else:
-        write_table(table, output)
+    sequences = list(read.sequences.values())
+    write_matrix(
+        list(read.sequences),
+        descriptor_names(kind),
+        lambda rows: describe(sequences[rows], kind, counts=counts),
+        output,
+    )

@@ -136,14 +136,14 @@ def read_own_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame
 def write_table(frame: pd.DataFrame, path: Path) -> None:
     """Write TSV, or CSV if so named."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    _as_text(frame).to_csv(path, sep="," if path.suffix == ".csv" else "\t", **_WRITING)
+    as_text(frame).to_csv(path, sep="," if path.suffix == ".csv" else "\t", **_WRITING)
 
 
 def table_text(frame: pd.DataFrame) -> str:
-    return _as_text(frame).to_csv(sep="\t", **_WRITING)
+    return as_text(frame).to_csv(sep="\t", **_WRITING)
 
 
-def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
+def as_text(frame: pd.DataFrame) -> pd.DataFrame:
     """No text can turn into a spreadsheet formula."""
     safe = frame.rename(columns=lambda name: re.sub(f"^(?={_FORMULA_START})", "'", str(name)))
     for name in safe.select_dtypes(exclude=["number", "bool"]):
