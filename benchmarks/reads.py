@@ -22,12 +22,12 @@ GENES = 16_000
 READ_STEPS = ["INSPECT_READS", "FASTP", "HISAT2_ALIGN", "FEATURECOUNTS"]
 
 
-def simulate(folder, pairs):
+def simulate(folder, pairs, genes=GENES, replicates=2, spacing=1700):
     rng = np.random.default_rng(11)
-    samples = balanced_samples(1, 2, ("all",))
-    truth = simulated_counts(samples, GENES, 11, spread=1.5, mean_count=pairs / len(samples) / GENES)
+    samples = balanced_samples(1, replicates, ("all",))
+    truth = simulated_counts(samples, genes, 11, spread=1.5, mean_count=pairs / len(samples) / genes)
     truth = np.ceil(truth * pairs / truth.sum(axis=None)).astype(int).rename_axis("gene_id")
-    genome = simulate_genome(truth.index.tolist(), rng, spacing=1700)
+    genome = simulate_genome(truth.index.tolist(), rng, spacing)
     genome.write_fasta(folder / "genome.fa")
     genome.write_gff(folder / "genes.gff3")
     for mate in (1, 2):
@@ -35,7 +35,6 @@ def simulate(folder, pairs):
     for name, row in samples.iterrows():
         write_reads(genome, truth[name].to_numpy(), [folder / row.fastq_1, folder / row.fastq_2], "reverse", rng)
     samples.to_csv(folder / "samples.csv")
-    reference_by_hand(folder, folder / "genome.fa", folder / "genes.gff3", None)
     truth.to_csv(folder / "truth.tsv", sep="\t")
 
 
@@ -54,6 +53,7 @@ def main(folder, pairs):
     if not (folder / "truth.tsv").exists():
         folder.mkdir(parents=True, exist_ok=True)
         simulate(folder, pairs)
+        reference_by_hand(folder, folder / "genome.fa", folder / "genes.gff3", None)
     truth, sheet = read(folder / "truth.tsv"), pd.read_csv(folder / "samples.csv", index_col=0)
     millions = truth.sum(axis=None) / 1e6
     print(f"{millions:.2f} million pairs, {megabytes(folder, 'genome.fa') * 80 / 81:.0f} Mb genome")

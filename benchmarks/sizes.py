@@ -6,7 +6,7 @@ The studies are simulated, with proteins of about 100 residues, and one repeat o
 
 import numpy as np
 import pandas as pd
-from timing import run_steps, whole_run
+from timing import named, run_steps, whole_run
 
 from stressrank.simulate.study import write_study
 
@@ -39,13 +39,20 @@ def measure(folder, sizes):
     print(sizes, steps.round(1).to_string(), f"Whole run {seconds:.0f} s, report {report:.1f} MB", sep="\n")
 
 
-def sized(name):
-    def step(folder):
-        measure(folder / name, {key: size * (10 if key == name else 1) for key, size in USUAL.items()})
+def tenfold(usual, name):
+    return {key: size * (10 if key == name else 1) for key, size in usual.items()}
 
-    step.__name__ = name
-    return step
+
+def saved_model(folder, name):
+    """From the run at that size, which is made if it is not there."""
+    if not (model := folder / name / "results/model").exists():
+        measure(folder / name, tenfold(USUAL, name))
+    return model
+
+
+def at_size(name):
+    return named(name, lambda folder: measure(folder / name, tenfold(USUAL, name)))
 
 
 if __name__ == "__main__":
-    run_steps(*map(sized, ["usual", *USUAL]))
+    run_steps(*map(at_size, ["usual", *USUAL]))
