@@ -39,7 +39,6 @@ from support.real_runs import rice_inputs
 RECIPE = read_protocol(ROOT / "assets/protocols/rice-paper.yaml").learning
 PLAIN = {"forest": RandomForestClassifier(random_state=0), "xgboost": XGBClassifier(n_jobs=1)}
 PAPERS_FOREST = {"n_estimators": 300, "max_depth": 20, "min_samples_split": 10}
-AGREEMENT = "between two seeds, Spearman {:.6f} and {:.1%} of the top 5% shared"
 
 
 class Rice:
@@ -150,25 +149,34 @@ def tuning(folder):
         )
 
 
-def agreement(first, second):
-    tops = [set(np.argsort(-scores)[: len(scores) // 20]) for scores in (first, second)]
-    return spearmanr(first, second)[0], len(tops[0] & tops[1]) / len(tops[0])
+def steadiness(each, averaged, rice):
+    """How two means of so many such scores would agree. One real pair of seeds varies too much to compare by.
+
+    The pairs are random sums of the departures from the mean, so that genes which vary together still do.
+    """
+    mean, said = each.mean(axis=0), []
+    mixes = np.random.default_rng(0).normal(0, (averaged * (len(each) - 1)) ** -0.5, (100, 2, len(each)))
+    pairs, variance = mean + mixes @ (each - mean), each.var(axis=0, ddof=1) / averaged
+    for name, genes in {"all": slice(None), "unlabelled": ~rice.task.compared}.items():
+        agreed = [spearmanr(*pair[:, genes])[0] for pair in pairs]
+        noise = np.sqrt(variance[genes].mean())
+        said.append(
+            f"{name} genes: a score varies by {noise:.5f}, Spearman {np.mean(agreed):.6f} ± {np.std(agreed):.6f}"
+        )
+    return "; ".join(said)
 
 
-def rank_twice(rice, protocol):
-    """The first seed's time, which includes compiling, and its scores."""
+def rank(rice, protocol):
+    """The time, which includes compiling, and the scores."""
     recipe = read_protocol(ROOT / f"assets/protocols/{protocol}.yaml").learning
-    (seconds, first), (_, second) = (
-        timed(cross_validate, model_maker(recipe), rice.task, rice.folds(recipe.repeats, seed), seed, 2, "by all folds")
-        for seed in (1, 2)
-    )
-    rankings = [result.scores.mean(axis=0) for result in (first, second)]
-    print(f"{protocol}: {seconds:.0f} s; {AGREEMENT.format(*agreement(*rankings))}")
-    return seconds, rankings[0]
+    folds = rice.folds(recipe.repeats)
+    seconds, result = timed(cross_validate, model_maker(recipe), rice.task, folds, 1, 2, "by all folds")
+    print(f"{protocol}: {seconds:.0f} s; {steadiness(result.scores, recipe.repeats, rice)}")
+    return seconds, result.scores.mean(axis=0)
 
 
 def stability(folder):
-    """Both sides use the paper's tuned forest. How 1,000 forests vary follows from how single ones do."""
+    """Both sides use the paper's tuned forest."""
     rice, forests = Rice(folder), 100
     matrix, truth, dataset = rice.matrix, rice.truth, np.flatnonzero(rice.dataset)
 
@@ -179,17 +187,14 @@ def stability(folder):
 
     theirs, each = timed(Parallel(2), (delayed(forest)(seed) for seed in range(forests)))
     theirs, mean = theirs * 1000 / forests, np.mean(each, axis=0)
-    # Random sums of the forests' departures from their mean, so that genes which vary together still do.
-    mixes = np.random.default_rng(0).normal(0, (1000 * (forests - 1)) ** -0.5, (20, 2, forests))
-    agreed = np.mean([agreement(*pair) for pair in mean + mixes @ (each - mean)], axis=0)
-    print(f"1,000 forests, timed on {forests}: {theirs:.0f} s; {AGREEMENT.format(*agreed)}")
-    ours, ranking = rank_twice(rice, "rice-forest")
+    print(f"1,000 forests, timed on {forests}: {theirs:.0f} s; {steadiness(np.array(each), 1000, rice)}")
+    ours, ranking = rank(rice, "rice-forest")
     alike = spearmanr(ranking[~rice.task.compared], mean[~rice.task.compared])[0]
     print(f"{theirs / ours:.1f}x; Spearman with the peer on unlabelled genes {alike:.4f}")
 
 
 def tuned_stability(folder):
-    rank_twice(Rice(folder), "rice-paper")
+    rank(Rice(folder), "rice-paper")
 
 
 if __name__ == "__main__":

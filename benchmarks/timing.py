@@ -1,7 +1,6 @@
 """Timing whole commands, start-up included."""
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +8,14 @@ import time
 from pathlib import Path
 
 from support.pipeline import run
+
+# A child's peak memory starts at its parent's, so a small process is the parent.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6)
+"""
 
 
 def timed(function, *arguments, **options):
@@ -46,8 +53,5 @@ def whole_run(folder, *arguments):
 
 def stressrank(*arguments):
     """Seconds and peak memory in GB."""
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "stressrank", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - started, usage.ru_maxrss / 1e6
+    words = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "stressrank", *map(str, arguments)]
+    return tuple(map(float, subprocess.check_output(words).split()))

@@ -8,7 +8,7 @@ interactions:
   text_mining: true
 learning:
   model: forest
-  setting: {n_estimators: 240, max_depth: 20, min_samples_split: 10}
+  setting: {n_estimators: 256, max_depth: 20, min_samples_split: 10}
   features: [genomic, interactions, expression, coexpression]
   background: labelled
   balancing: dataset_6

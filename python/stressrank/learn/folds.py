@@ -22,18 +22,19 @@ def make_folds(labels: Labels, families: pd.DataFrame | None, folds: int, repeat
     twins = pd.DataFrame(pairs, columns=["gene", "family"]).astype({"gene": int})
     _, first, unit = np.unique(family_numbers(twins, genes), return_index=True, return_inverse=True)
 
-    table = pd.DataFrame(index=range(genes))
-    for repeat in range(1, repeats + 1):
-        table[f"random_{repeat}"] = 1 + random_folds(strata[first], folds, np.random.default_rng([seed, repeat]))[unit]
+    table = {
+        f"random_{repeat}": 1 + random_folds(strata[first], folds, np.random.default_rng([seed, repeat]))[unit]
+        for repeat in range(1, repeats + 1)
+    }
     if families is not None:
         table["family"] = family = family_numbers(pd.concat([families, twins]), genes)
         # If only the families of labelled genes stayed together, having a relative in training would tell the label.
         dealt = member.any(axis=1) | ("labelled_only" not in families)
         for repeat in range(1, repeats + 1):
-            table[name := f"family_{repeat}"] = NEVER_TESTED
+            table[name := f"family_{repeat}"] = np.full(genes, NEVER_TESTED)
             rng = np.random.default_rng([seed, repeat])
-            table.loc[dealt, name] = 1 + family_folds(pd.factorize(strata[dealt], True)[0], family[dealt], folds, rng)
-    return table
+            table[name][dealt] = 1 + family_folds(pd.factorize(strata[dealt], True)[0], family[dealt], folds, rng)
+    return pd.DataFrame(table)
 
 
 def random_folds(strata: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:

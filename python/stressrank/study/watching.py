@@ -1,6 +1,7 @@
 """What is measured on a fold's model besides its scores. Each gives rows of style, metric and value."""
 
 from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -25,17 +26,17 @@ def permutation_importance(fit: Fit, truth: np.ndarray, tested: dict[str, np.nda
         if len(set(own := truth[held_out.rows])) < 2:
             continue
         matrix, order = model.matrix(held_out), rng.permutation(len(held_out))
-        shuffled = [matrix, *(_shuffled(matrix, column, order) for column in range(len(names)))]
+        shuffled = chain([matrix], map(partial(_shuffled, matrix, order), range(len(names))))
         stack, size = sparse.vstack if sparse.issparse(matrix) else np.vstack, max(_MAX_ROWS // len(order), 1)
-        scores = [
-            model.sweep_.scores(stack(shuffled[start : start + size]))[0] for start in range(0, len(shuffled), size)
-        ]
+        scores = []
+        while some := list(islice(shuffled, size)):
+            scores.append(model.sweep_.scores(stack(some))[0])
         areas = auroc(own, np.concatenate(scores).reshape(-1, len(order)))
         rows += [(style, name, "auroc_lost", areas[0] - area) for name, area in zip(names, areas[1:], strict=True)]
     return pd.DataFrame(rows, columns=["style", "feature", "metric", "value"])
 
 
-def _shuffled(matrix: np.ndarray | sparse.csr_matrix, column: int, order: np.ndarray) -> np.ndarray | sparse.csr_matrix:
+def _shuffled(matrix: np.ndarray | sparse.csr_matrix, order: np.ndarray, column: int) -> np.ndarray | sparse.csr_matrix:
     stack = partial(sparse.hstack, format="csr") if sparse.issparse(matrix) else np.hstack
     return stack([matrix[:, :column], matrix[:, [column]][order], matrix[:, column + 1 :]])
 
