@@ -27,7 +27,7 @@ def command(sheet: Path, counts: Path, group: str, exclude: Path | None, control
     if samples.empty:
         raise InputError(f"Name one of the sheet's groups with --group: {examples(design.samples['group'].unique())}.")
     values = without_genes(read_counts(counts, samples.index.tolist()).values, exclude)
-    network = analyse(values, samples["condition"][values.columns], design.control, cpus)
+    network = analyse(values, samples["condition"][values.columns], design.control, cpus, click.echo)
     for name, table in network.tables.items():
         write_table(table, outdir / f"{name}_{safe_name(group)}.tsv")
     Findings([f"Co-expression in the group '{group}': {note}" for note in network.notes]).save(outdir)

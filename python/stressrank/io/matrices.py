@@ -21,10 +21,8 @@ def write_matrix(genes: Sequence[str], names: Sequence[str], values: Callable[[s
         if path.suffix == ".parquet":
             writer = parquet.ParquetWriter(file, schema, use_dictionary=False)
         else:
-            genes, delimiter = (
-                as_text(pd.DataFrame({"id": genes}))["id"].tolist(),
-                "," if path.suffix == ".csv" else "\t",
-            )
+            genes = as_text(pd.DataFrame({"id": genes}))["id"].tolist()
+            delimiter = "," if path.suffix == ".csv" else "\t"
             # Arrow quotes all text or none, and always its own header.
             quoting = "needed" if {'"', delimiter} & set("".join(genes)) else "none"
             file.write(f"{delimiter.join(schema.names)}\n".encode())

@@ -1,5 +1,6 @@
 """One group's network, from counts to the modules that follow each treatment."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,14 +26,16 @@ class Network:
     notes: list[str]
 
 
-def analyse(counts: pd.DataFrame, condition: pd.Series, control: str, cpus: int = 1) -> Network:
+def analyse(
+    counts: pd.DataFrame, condition: pd.Series, control: str, cpus: int = 1, progress: Callable[[str], None] = print
+) -> Network:
     expressed = counts[((counts >= _MIN_COUNT).mean(axis=1) >= _MIN_SHARE_OF_SAMPLES) & (counts.var(axis=1) > 0)]
     if len(expressed) < 2 * MIN_MODULE_SIZE:
         return Network({}, [f"left out, since only {len(expressed)} genes are expressed."])
     profiles = unit_profiles(stabilise_variance(expressed, cpus))
     fits = scale_free_fits(profiles, cpus)
     power, fitted = choose_power(fits, len(condition))
-    modules = find_modules(profiles, power, cpus)
+    modules = find_modules(profiles, power, cpus, progress=progress)
     if not modules.any():
         return Network({}, ["left out, since no modules were found."])
 

@@ -32,11 +32,8 @@ class RadialSvm(ClassifierMixin, BaseEstimator):
         if len(self.classes_) > 1:
             svm = SVC(C=self.C, kernel="precomputed", max_iter=_MAX_STEPS, class_weight="balanced")
             svm.fit(self._kernel(matrix), positive)
-            self.anchors_, self.weights_, self.intercept_ = (
-                self.anchors_[svm.support_],
-                svm.dual_coef_[0],
-                svm.intercept_,
-            )
+            self.anchors_ = self.anchors_[svm.support_]
+            self.weights_, self.intercept_ = svm.dual_coef_[0], svm.intercept_
         return self
 
     def predict_proba(self, matrix: np.ndarray) -> np.ndarray:

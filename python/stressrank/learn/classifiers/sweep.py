@@ -60,7 +60,7 @@ def _in_form(model: str, matrix: Matrix) -> Matrix:
 
 
 def _staged(model: str, fitted: BaseEstimator, matrix: Matrix, settings: list[Setting]) -> list[np.ndarray]:
-    if hasattr(fitted, "smaller"):
+    if model in ("forest", "adaboost"):
         return fitted.smaller(matrix, settings)
     if model == "xgboost":
         booster = fitted.get_booster()
