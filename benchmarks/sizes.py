@@ -6,7 +6,7 @@ The studies are simulated, with proteins of about 100 residues, and one repeat o
 
 import numpy as np
 import pandas as pd
-from timing import named, run_steps, whole_run
+from timing import run_steps, whole_run
 
 from stressrank.simulate.study import write_study
 
@@ -51,7 +51,11 @@ def saved_model(folder, name):
 
 
 def at_size(name):
-    return named(name, lambda folder: measure(folder / name, tenfold(USUAL, name)))
+    def step(folder):
+        measure(folder / name, tenfold(USUAL, name))
+
+    step.__name__ = name
+    return step
 
 
 if __name__ == "__main__":

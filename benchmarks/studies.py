@@ -52,8 +52,8 @@ class Rice:
         self.dataset = self.task.compared & (self.truth | admitted(evidence, "dataset_6"))
         self.matrix = evidence.standardised
 
-    def folds(self, repeats, seed=1):
-        return make_folds(self.labels, None, 5, repeats, seed).to_numpy().T
+    def folds(self, repeats):
+        return make_folds(self.labels, None, 5, repeats, 1).to_numpy().T
 
     def ours(self, recipe, folds):
         seconds, result = timed(cross_validate, model_maker(recipe), self.task, folds, 1, 2, "none")

@@ -24,12 +24,6 @@ def timed(function, *arguments, **options):
     return time.perf_counter() - started, result
 
 
-def named(name, step):
-    """For `run_steps`, which goes by a function's name."""
-    step.__name__ = name
-    return step
-
-
 def run_steps(*steps):
     """Those named on the command line, or all. Each gets a folder, which `--work` keeps for the next time."""
     parser, by_name = argparse.ArgumentParser(), {step.__name__: step for step in steps}

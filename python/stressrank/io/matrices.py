@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv, parquet
 
-from stressrank.io.tables import as_text
+from stressrank.io.tables import as_text, delimiter_for
 
 _CELLS_PER_BLOCK = 40_000_000
 
@@ -22,7 +22,7 @@ def write_matrix(genes: Sequence[str], names: Sequence[str], values: Callable[[s
             writer = parquet.ParquetWriter(file, schema, use_dictionary=False)
         else:
             genes = as_text(pd.DataFrame({"id": genes}))["id"].tolist()
-            delimiter = "," if path.suffix == ".csv" else "\t"
+            delimiter = delimiter_for(path)
             # Arrow quotes all text or none, and always its own header.
             quoting = "needed" if {'"', delimiter} & set("".join(genes)) else "none"
             file.write(f"{delimiter.join(schema.names)}\n".encode())

@@ -136,7 +136,11 @@ def read_own_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame
 def write_table(frame: pd.DataFrame, path: Path) -> None:
     """Write TSV, or CSV if so named."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    as_text(frame).to_csv(path, sep="," if path.suffix == ".csv" else "\t", **_WRITING)
+    as_text(frame).to_csv(path, sep=delimiter_for(path), **_WRITING)
+
+
+def delimiter_for(path: Path) -> str:
+    return "," if path.suffix == ".csv" else "\t"
 
 
 def table_text(frame: pd.DataFrame) -> str:

@@ -5,16 +5,15 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin
 
-from stressrank.learn.classifiers.forest import by_column, rank_columns, summed_scores
+from stressrank.learn.classifiers.forest import TreeEnsemble, by_column, rank_columns, summed_scores
 from stressrank.learn.classifiers.tree_kernels import NODE, Rules, add_scores, grow_tree
 from stressrank.protocol.grids import Setting
 
 _DEPTH = 6
 
 
-class AdaBoost(ClassifierMixin, BaseEstimator):
+class AdaBoost(TreeEnsemble):
     def __init__(self, n_estimators: int = 50, random_state: int = 0) -> None:
         self.n_estimators = n_estimators
         self.random_state = random_state
@@ -41,10 +40,6 @@ class AdaBoost(ClassifierMixin, BaseEstimator):
         self.classes_, self.total_say_ = np.array([0, 1]), np.maximum(np.cumsum(says), 1e-9)
         self.nodes_, self.roots_ = np.concatenate(trees), np.cumsum([0, *map(len, trees)])
         return self
-
-    def predict_proba(self, matrix: np.ndarray | sparse.csr_matrix) -> np.ndarray:
-        [scores] = self.smaller(matrix, [self.get_params()])
-        return np.column_stack([1 - scores, scores])
 
     def smaller(self, matrix: np.ndarray | sparse.csr_matrix, settings: list[Setting]) -> list[np.ndarray]:
         # Fitting stops early at a tree that is perfect, or no better than chance.

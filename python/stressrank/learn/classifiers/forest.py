@@ -15,7 +15,15 @@ _BLOCK = 4096
 _NO_LIMIT = 2**31
 
 
-class RandomForest(ClassifierMixin, BaseEstimator):
+class TreeEnsemble(ClassifierMixin, BaseEstimator):
+    """A subclass gives `smaller`: the scores at each of some settings no larger than its own."""
+
+    def predict_proba(self, matrix: np.ndarray | sparse.csr_matrix) -> np.ndarray:
+        [scores] = self.smaller(matrix, [self.get_params()])
+        return np.column_stack([1 - scores, scores])
+
+
+class RandomForest(TreeEnsemble):
     def __init__(
         self,
         n_estimators: int = 100,
@@ -42,10 +50,6 @@ class RandomForest(ClassifierMixin, BaseEstimator):
         grow_forest(rank_columns(matrix), positive.astype(float), weights, rules, rng, nodes, self.roots_)
         self.classes_, self.nodes_ = np.array([0, 1]), nodes[: self.roots_[-1]].copy()
         return self
-
-    def predict_proba(self, matrix: np.ndarray | sparse.csr_matrix) -> np.ndarray:
-        [scores] = self.smaller(matrix, [self.get_params()])
-        return np.column_stack([1 - scores, scores])
 
     def smaller(self, matrix: np.ndarray | sparse.csr_matrix, settings: list[Setting]) -> list[np.ndarray]:
         """A tree grown to a lesser depth, or with a higher bar for splitting, is the full tree cut short."""
