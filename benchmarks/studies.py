@@ -149,6 +149,11 @@ def tuning(folder):
         )
 
 
+def top_shared(first, second):
+    tops = [set(np.argsort(-scores)[: len(scores) // 20]) for scores in (first, second)]
+    return len(tops[0] & tops[1]) / len(tops[0])
+
+
 def steadiness(each, averaged, rice):
     """How two means of so many such scores would agree. One real pair of seeds varies too much to compare by.
 
@@ -163,7 +168,7 @@ def steadiness(each, averaged, rice):
         said.append(
             f"{name} genes: a score varies by {noise:.5f}, Spearman {np.mean(agreed):.6f} ± {np.std(agreed):.6f}"
         )
-    return "; ".join(said)
+    return "; ".join([*said, f"{np.mean([top_shared(*pair) for pair in pairs]):.1%} of the top 5% shared"])
 
 
 def rank(rice, protocol):

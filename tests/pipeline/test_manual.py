@@ -79,5 +79,5 @@ def test_the_manual_names_only_real_parameters_and_pages():
         text = page.read_text().replace("\\\n", " ")
         for line in re.findall(r"(?:\./run|stressrank run) [^`\n]*", text):
             assert set(re.findall(r" --(\w+)", line)) <= real, line
-        for link in re.findall(r"\]\((?!https://)([^)#]+)", text):
+        for link in re.findall(r"\]\(([^)#]+)", text):
             assert (page.parent / link).exists(), link

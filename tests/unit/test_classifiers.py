@@ -61,7 +61,9 @@ def test_the_svms_kernel_is_symmetric_for_repeated_genes_with_large_counts():
     matrix, positive, _, _ = problem(columns=500)
     repeated = np.vstack([matrix, matrix]) * np.float32(30)
     svm = RadialSvm(30).fit(repeated, np.tile(positive, 2))
-    kernel = svm._kernel(svm.anchors_ + svm.centre_)
+    # All genes, as during the fit, which keeps only the support vectors.
+    svm.anchors_ = repeated - svm.centre_
+    kernel = svm._kernel(repeated)
     assert np.abs(kernel - kernel.T).max() < 1e-12 and kernel.max() < 1 + 1e-12
 
 
