@@ -10,4 +10,4 @@ files:
       salt: Sequence/salt.fasta
   proteins:
     - *mlas
-    - url: https://ftp.ebi.ac.uk/ensemblgenomes/pub/release-44/plants/fasta/brassica_rapa/pep/Brassica_rapa.IVFCAASv1.pep.all.fa.gz
+    - url: https://ftp.ebi.ac.uk/ensemblgenomes/pub/release-44/plants/fasta/brassica_rapa/pep/Brassica_rapa.Brapa_1.0.pep.all.fa.gz

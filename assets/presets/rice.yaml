@@ -31,9 +31,9 @@ files:
     url: https://stringdb-downloads.org/download/protein.aliases.v12.0/39947.protein.aliases.v12.0.txt.gz
   # RAP-DB
   id_map:
-    url: https://rapdb.dna.affrc.go.jp/download/archive/RAP-MSU_2025-03-19.txt.gz
+    url: https://rapdb.dna.naro.go.jp/download/archive/RAP-MSU_2026-02-05.txt.gz
   terms:
-    url: &annotation https://rapdb.dna.affrc.go.jp/download/archive/irgsp1/IRGSP-1.0_representative_annotation_2023-03-15.tsv.gz
+    url: &annotation https://rapdb.dna.naro.go.jp/download/archive/irgsp1/IRGSP-1.0_representative_annotation_2026-02-05.tsv.gz
     extract: {gene: Locus_ID, columns: [GO, InterPro], pattern: 'GO:\d{7}|IPR\d{6}'}
   go_annotations:
     url: *annotation

@@ -30,7 +30,7 @@ def _cabbage():
     proteome = re.sub(r">(\w+)", r"\n>\1.1-P pep chromosome:IVFCAASv1:A01:1:2:1 gene:\1 transcript:\1.1", known)
     return {
         "Sequence.rar": archive.read_bytes(),
-        "Brassica_rapa.IVFCAASv1.pep.all.fa.gz": gzip.compress(proteome.encode(), 1),
+        "Brassica_rapa.Brapa_1.0.pep.all.fa.gz": gzip.compress(proteome.encode(), 1),
     }
 
 
@@ -55,7 +55,7 @@ def _rice():
         "rice_features_v2.csv": (rice / "rice_features_v2.csv").read_bytes(),
         "39947.protein.links.detailed.v12.0.txt.gz": links,
         "39947.protein.aliases.v12.0.txt.gz": gzip.compress(aliases.encode()),
-        "RAP-MSU_2025-03-19.txt.gz": (rice / "RAP-MSU.txt.gz").read_bytes(),
-        "IRGSP-1.0_representative_annotation_2023-03-15.tsv.gz": gzip.compress(annotation.to_csv(sep="\t").encode(), 1),
+        "RAP-MSU_2026-02-05.txt.gz": (rice / "RAP-MSU.txt.gz").read_bytes(),
+        "IRGSP-1.0_representative_annotation_2026-02-05.tsv.gz": gzip.compress(annotation.to_csv(sep="\t").encode(), 1),
         "go-basic.obo": gzip.decompress((rice / "go-basic.obo.gz").read_bytes()),
     }

@@ -49,11 +49,11 @@ def test_rice_labels_match_whole_words_and_terms_come_from_the_annotation(server
     [
         ("cabbage", "labels", "Sequence.rar", b"Rar!", "its SHA256 is"),
         ("rice", "go_obo", "go-basic.obo", b"<!DOCTYPE html><p>Moved", "gave a web page"),
-        ("rice", "id_map", "RAP-MSU_2025-03-19.txt.gz", gzip.compress(b"a\tb\n" * 9999)[:-9], "cut short"),
+        ("rice", "id_map", "RAP-MSU_2026-02-05.txt.gz", gzip.compress(b"a\tb\n" * 9999)[:-9], "cut short"),
         (
             "cabbage",
             "proteins",
-            "Brassica_rapa.IVFCAASv1.pep.all.fa.gz",
+            "Brassica_rapa.Brapa_1.0.pep.all.fa.gz",
             gzip.compress(b"".join(b">x%d\nMEL\n" % n for n in range(3000))),
             "IDs",
         ),
