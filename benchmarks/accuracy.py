@@ -4,7 +4,7 @@ Usage: benchmarks/run accuracy [rice|cabbage ...] [--work FOLDER]
 The evidence is made by the pipeline. A work folder keeps it for the next time.
 """
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -29,16 +29,17 @@ ESM = "facebook/esm2_t12_35M_UR50D"
 
 
 class Published(BaseEstimator):
-    """A paper's classifier on a fixed matrix. Both papers train on labelled genes only."""
+    """A paper's classifier on a fixed matrix. Both papers train on labelled genes only, unless told otherwise."""
 
     threshold_ = 0.5
 
-    def __init__(self, classifier, matrix):
-        self.classifier, self.matrix = classifier, matrix
+    def __init__(self, classifier, matrix, against_genome=False):
+        self.classifier, self.matrix, self.against_genome = classifier, matrix, against_genome
 
     def fit(self, genes, classes):
-        self.training_ = genes.rows[classes != UNLABELLED]
-        self.classifier.fit(self.inputs(self.training_), classes[classes != UNLABELLED] == POSITIVE)
+        used = (classes != UNLABELLED) | self.against_genome
+        self.training_ = genes.rows[used]
+        self.classifier.fit(self.inputs(self.training_), classes[used] == POSITIVE)
         return self
 
     def inputs(self, rows):
@@ -66,14 +67,19 @@ def evidence_from_pipeline(folder, inputs):
     return load_layers(list((model / "_evidence").iterdir())), Labels.load(model / "labels.json")
 
 
-def report(title, methods, labels, table, kind, genome=False):
+def family_of(labels, folder):
+    """The families that the pipeline found, which its inner folds keep together."""
+    return read(folder / "results/features/folds.tsv").loc[labels.gene_ids, "family"].to_numpy()
+
+
+def report(title, methods, labels, table, kind, genome=False, groups=None):
     folds = read(table).reindex(labels.gene_ids).filter(regex=rf"^{kind}_\d").fillna(1).to_numpy(int).T
     print(title)
     for name, (make_model, evidence) in methods.items():
         rows = []
         for stress in labels.to_rank:
             classes = labels.classes(stress)
-            task = Task(evidence, classes, (classes != UNLABELLED) | genome)
+            task = Task(evidence, classes, (classes != UNLABELLED) | genome, groups=groups)
             result = cross_validate(make_model, task, folds, 1, 2, "none")
             rows += [{"repeat": repeat, **summarise(result.repeat(repeat), task)} for repeat in range(len(folds))]
         repeats = pd.DataFrame(rows).groupby("repeat")[["auroc", "average_precision"]].mean()
@@ -87,16 +93,17 @@ def rice(folder):
     layers, labels = evidence_from_pipeline(folder / "rice", rice_inputs())
     evidence = Evidence(layers)
     papers = evidence.columns.drop(columns=["term_count", "wald_all"]).to_numpy()
-    no_partners = Evidence([replace(layer, links=None) if layer.name == "interactions" else layer for layer in layers])
 
-    def forest(seed):
-        return Published(RandomForestClassifier(300, max_depth=20, min_samples_split=10, random_state=seed), papers)
+    def forest(seed, against_genome=False):
+        trees = RandomForestClassifier(300, max_depth=20, min_samples_split=10, random_state=seed)
+        return Published(trees, papers, against_genome)
 
     methods = {"the paper's forest": (forest, evidence), "default": (DefaultModel, evidence)}
-    ablated = methods | {"default, no closeness in the network": (DefaultModel, no_partners)}
-    report("Rice, labelled background, random folds", ablated, labels, DATA / "rice/folds.tsv", "random")
-    report("Rice, families held out", ablated, labels, DATA / "rice/folds.tsv", "family")
-    report("Rice, whole genome", ablated, labels, DATA / "rice/genome_folds.tsv.gz", "random", genome=True)
+    report("Rice, labelled background, random folds", methods, labels, DATA / "rice/folds.tsv", "random")
+    families = family_of(labels, folder / "rice")
+    report("Rice, families held out", methods, labels, DATA / "rice/folds.tsv", "family", groups=families)
+    methods["the forest, against the genome"] = (partial(forest, against_genome=True), evidence)
+    report("Rice, whole genome", methods, labels, DATA / "rice/genome_folds.tsv.gz", "random", genome=True)
 
 
 def cabbage(folder):
@@ -111,7 +118,8 @@ def cabbage(folder):
     methods = {"the paper's SVM": (svm, plain), "default": (DefaultModel, plain)}
     methods["default with embeddings"] = (DefaultModel, Evidence(layers))
     report("Cabbage, random folds", methods, labels, DATA / "cabbage/folds.tsv", "random")
-    report("Cabbage, families held out", methods, labels, DATA / "cabbage/folds.tsv", "family")
+    families = family_of(labels, folder / "cabbage")
+    report("Cabbage, families held out", methods, labels, DATA / "cabbage/folds.tsv", "family", groups=families)
 
 
 if __name__ == "__main__":

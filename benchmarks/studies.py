@@ -31,6 +31,7 @@ from stressrank.learn.evidence import Evidence
 from stressrank.learn.folds import make_folds
 from stressrank.learn.metrics import auroc
 from stressrank.learn.models import model_maker
+from stressrank.learn.relatives import twins_alone
 from stressrank.protocol import read_protocol
 from support.machine import DATA, ROOT
 from support.peers import read
@@ -53,7 +54,8 @@ class Rice:
         self.matrix = evidence.standardised
 
     def folds(self, repeats):
-        return make_folds(self.labels, None, 5, repeats, 1).to_numpy().T
+        relatives = twins_alone(self.labels.twins, len(self.truth))
+        return make_folds(self.labels, relatives, 5, repeats, 1).filter(like="random_").to_numpy().T
 
     def ours(self, recipe, folds):
         seconds, result = timed(cross_validate, model_maker(recipe), self.task, folds, 1, 2, "none")
@@ -77,7 +79,7 @@ def elimination(_folder):
     positive = (read(DATA / "cabbage/labels.tsv")["stress"][list(proteins)] == "cold").to_numpy()
     training, test = train_test_split(np.arange(len(matrix)), test_size=0.3, stratify=positive, random_state=0)
     with threadpool_limits(2):
-        ours, selected = timed(select_features, matrix[training], positive[training], 5, 1)
+        ours, selected = timed(select_features, matrix[training], positive[training], training, 5, 1)
 
     def path(rows, validation):
         kept, areas = np.arange(matrix.shape[1]), {}
@@ -90,7 +92,7 @@ def elimination(_folder):
             kept = kept[np.sort(np.argsort(np.abs(svm.coef_[0]))[40:])]
         return areas
 
-    splits = [(training[a], training[b]) for a, b in inner_splits(positive[training], 5, 1)]
+    splits = [(training[a], training[b]) for a, b in inner_splits(positive[training], training, 5, 1)]
     seconds, paths = timed(
         Parallel(2, prefer="threads"), (delayed(path)(*split) for split in [*splits, (training, test)])
     )

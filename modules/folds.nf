@@ -6,6 +6,7 @@ process FOLDS {
     input:
     path 'code.zip'
     path 'labels.json'
+    path layers, stageAs: 'layers/*'
     path families, stageAs: 'input/families.tsv'
     path 'learning.json'
     val seed
@@ -15,7 +16,7 @@ process FOLDS {
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip folds --labels labels.json ${option('families', families)} \\
+    stressrank-task ${task.cpus} code.zip folds --labels labels.json ${option('layer', layers)} ${option('families', families)} \\
         --protocol learning.json --seed ${seed} --outdir .
     """
 }

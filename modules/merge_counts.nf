@@ -11,7 +11,7 @@ process MERGE_COUNTS {
     val settings
 
     output:
-    path 'counts.tsv', emit: counts
+    tuple path('counts.tsv'), path('problems.json'), emit: counts
     path 'findings.json', emit: findings
 
     script:

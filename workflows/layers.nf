@@ -22,7 +22,7 @@ workflow LAYERS {
         code('expression-layer'),
         'expression-layer',
         genes,
-        withTables.flatMap { r, paths -> job(r, [de_table: named(paths, /(de_|interaction).*/) + r.given.de_table], [extended: r.plan.protocol.expression.extended_features]) },
+        withTables.flatMap { r, paths -> job(r, [response: named(paths, /de_.*/), interaction: named(paths, /interaction.*/), de_table: r.given.de_table], [extended: r.plan.protocol.expression.extended_features]) },
     )
     COEXPRESSION_LAYER(
         code('coexpression-layer'),

@@ -23,7 +23,7 @@ workflow LEARNING {
     labels = training.map { r -> r.labels }
     learning = training.map { r -> r.learning }
     study = training.map { r -> r.study }
-    FOLDS(code('folds'), labels, families, learning, given.seed)
+    FOLDS(code('folds'), labels, layers, training.map { r -> r.families ?: [] }, learning, given.seed)
     MOTIFS(code('motifs'), training.filter { r -> r.references }.map { r -> r.references }, labels, families)
     CDHIT(training.flatMap { r -> r.to_cluster }, training.map { r -> r.plan.protocol.labels.max_identity ?: 1 })
     clusters = CDHIT.out.clusters.toSortedList { a, b -> a.name <=> b.name }

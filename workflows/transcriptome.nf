@@ -1,6 +1,6 @@
 // From counts to differential expression and co-expression modules.
 
-include { code; options } from './support'
+include { bulleted; code; options; readJson } from './support'
 include { MERGE_COUNTS } from '../modules/merge_counts'
 include { CORRECT_BATCHES } from '../modules/correct_batches'
 include { DIFFERENTIAL_EXPRESSION } from '../modules/differential_expression'
@@ -18,8 +18,10 @@ workflow TRANSCRIPTOME {
     design = given.subMap(['control', 'covariates'])
     control = options(given.subMap(['control']))
     sources = counts_from_reads.toList().map { own -> own + given.counts }.filter { paths -> paths }
-    MERGE_COUNTS(code('merge-counts'), samples, sources, run.map { r -> r.given.id_map }, control)
-    raw = MERGE_COUNTS.out.counts
+    MERGE_COUNTS(code('merge-counts'), samples, sources, run.map { r -> r.given.id_map }, options(design + given.subMap(['trust_samples'])))
+    raw = MERGE_COUNTS.out.counts.map { table, problems ->
+        readJson(problems) ? error(bulleted('The reads are counted. Put this right, then -resume:', readJson(problems))) : table
+    }
 
     CORRECT_BATCHES(code('correct-batches'), run.filter { r -> r.plan.correct_batches }.map { r -> r.samples }, raw, options(design))
     corrected = CORRECT_BATCHES.out.counts.toList()

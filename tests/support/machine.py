@@ -30,6 +30,13 @@ def real_data(folder):
     return DATA / folder
 
 
+def case(name):
+    """An input that once gave a wrong result. They are kept beside the real data."""
+    path = DATA.parent / "cases" / name
+    need(path.exists(), f"the case {path}")
+    return path
+
+
 def sh(*command, **options):
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
     assert done.returncode == 0, f"{command}\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}"

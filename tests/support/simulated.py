@@ -48,7 +48,7 @@ def make_model(checked, layers, folder, stresses=("drought",), folds=3):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "quick.yaml").write_text(f"learning: {{folds: {folds}, repeats: 1}}")
     shared = ["--labels", checked / "labels.json", "--protocol", folder / "quick.yaml", "--outdir", folder]
-    command("folds", *shared, "--families", checked / "proteins" / "families.tsv")
+    command("folds", *shared, *layer_options(layers))
     for stress in stresses:
         command(
             "rank", "--stress", stress, *shared, *layer_options(layers), "--folds", folder / "folds.tsv", "--cpus", 1
@@ -67,3 +67,24 @@ def make_model(checked, layers, folder, stresses=("drought",), folds=3):
         ),
     )
     return folder / "model"
+
+
+def rank_from_files(folder, **files):
+    """Checks files given by parameter, makes their layers and ranks for drought. Gives the stress's folder."""
+    command("check", *(f"--{name}={path}" for name, path in files.items()), "--outdir", folder)
+    kinds = {"features": "genomic", "terms": "terms", "de_table": "expression"}
+    inputs = {kinds[name]: [f"--{name}={path}"] for name, path in files.items() if name in kinds}
+    if "proteins" in files:
+        proteins = ["--proteins", folder / "proteins.faa", "--references", folder / "references.faa"]
+        command("homology", *proteins, "-o", folder / "hits.parquet")
+        inputs["proteins"] = [*proteins, "--hits", folder / "hits.parquet"]
+    for name, own in inputs.items():
+        command(f"{name}-layer", "--genes", folder / "genes.txt", *own, "--outdir", folder / name)
+
+    (folder / "quick.yaml").write_text("learning: {repeats: 1}")
+    shared = ["--labels", folder / "labels.json", "--protocol", folder / "quick.yaml", "--outdir", folder]
+    shared += layer_options(folder / name for name in inputs)
+    families = ["--families", folder / "families.tsv"] if "families" in files else []
+    command("folds", *shared, *families)
+    command("rank", "--stress", "drought", *shared, "--folds", folder / "folds.tsv", "--cpus", 1)
+    return folder / "drought"

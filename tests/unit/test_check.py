@@ -44,7 +44,7 @@ def test_every_problem_is_reported_at_once(cli, study, write, tmp_path):
         ("".join(f"Sim000{n}0,salt\n" for n in range(10, 30)), ["--background", "labelled"], "0 other genes"),
         *(
             ("".join(f"Sim000{n}0,salt\n" for n in range(10, 30)) + f"Sim000010,{typo}", [], "Did you mean salt?")
-            for typo in ("slat", "salts", "Salt stress")
+            for typo in ("slat", "salts", "salt shock")
         ),
         ("".join(f"Sim000{n}0,model\n" for n in range(10, 30)), [], "taken by another output folder"),
     ],

@@ -104,7 +104,7 @@ def test_a_kernel_holds_a_bounded_sample_of_many_genes():
     matrix, positive, new, truth = problem(60_000, 8)
     svm = RadialSvm().fit(matrix, positive)
     assert len(svm.anchors_) <= 5000 and auroc(truth[:2000], svm.predict_proba(new[:2000])[:, 1]) > 0.9
-    assert 0 < len(select_features(matrix, positive, 2, 1).columns) <= 8
+    assert 0 < len(select_features(matrix, positive, np.arange(len(matrix)), 2, 1).columns) <= 8
 
 
 def test_the_forest_takes_a_sparse_matrix_as_a_dense_one_whatever_the_blocks(monkeypatch):
@@ -155,8 +155,10 @@ def test_each_step_of_elimination_is_liblinears_svm(columns):
 def test_selection_equals_rfecv_where_both_drop_one_at_a_time():
     matrix, positive, _, _ = problem(columns=30)
     svm = LinearSVC(class_weight="balanced", dual=False, tol=1e-9)
-    theirs = RFECV(svm, cv=list(inner_splits(positive, 5, 1)), scoring="roc_auc").fit(matrix, positive)
-    ours = select_features(matrix, positive, 5, 1)
+    theirs = RFECV(svm, cv=list(inner_splits(positive, np.arange(len(matrix)), 5, 1)), scoring="roc_auc").fit(
+        matrix, positive
+    )
+    ours = select_features(matrix, positive, np.arange(len(matrix)), 5, 1)
     np.testing.assert_allclose(ours.curve.mean(axis=1), theirs.cv_results_["mean_test_score"], atol=2e-3)
     assert ours.columns.tolist() == np.flatnonzero(theirs.support_).tolist()
 

@@ -51,6 +51,7 @@ def test_faulty_counts(write, text, message):
         (lambda counts: (counts / counts.sum() * 1e6).round(), "CPM"),
         (lambda counts: np.log2(counts + 1), "log-scale"),
         (lambda counts: (counts / counts.sum() * 1e6).div(np.linspace(0.5, 4, len(counts)), axis=0), "FPKM"),
+        (lambda counts: (counts / counts.sum() * 1e6).div(np.linspace(0.5, 4, len(counts)), axis=0).round(), "FPKM"),
     ],
 )
 @pytest.mark.parametrize("species", ["rice", "nivara"])

@@ -36,10 +36,10 @@ def test_groups_nested_in_studies_still_give_the_interaction(write):
     assert designs[-1].matrix.columns.tolist() == ["intercept", "study=B", "condition=dry", "interaction:condition=dry"]
 
 
-def test_batches_coded_as_numbers_are_categories_and_measurements_are_slopes(write):
+def test_blocks_coded_as_numbers_are_categories_and_measurements_are_slopes(write):
     rows = [f"{batch},{7 + (n * n % 7) / 10},{'control' if n % 2 else 'dry'}" for n, batch in enumerate("11223312")]
-    designs, _ = plan_designs(sheet(write, "batch,RNA quality,condition", *rows, covariates=["batch", "RNA quality"]))
-    assert designs[0].matrix.columns.tolist() == ["intercept", "batch=2", "batch=3", "RNA quality", "condition=dry"]
+    designs, _ = plan_designs(sheet(write, "block,RNA quality,condition", *rows, covariates=["block", "RNA quality"]))
+    assert designs[0].matrix.columns.tolist() == ["intercept", "block=2", "block=3", "RNA quality", "condition=dry"]
 
 
 def test_a_sheet_from_a_download_tool_merges_runs_and_defaults_to_auto(write):

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stressrank.io.labels import Labels
-from stressrank.learn.folds import family_folds, family_numbers, make_folds, random_folds
+from stressrank.learn.folds import family_folds, grouped_folds, inner_folds, make_folds, random_folds
+from stressrank.learn.relatives import family_numbers, twins_alone
 
 GENES = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 25)), min_size=5, max_size=200)
 
@@ -41,5 +42,18 @@ def test_families_that_share_a_gene_are_one():
 def test_genes_that_one_id_names_share_a_fold_of_every_kind():
     twins = [[gene, gene + 1] for gene in range(0, 60, 2)]
     labels = Labels([f"g{n}" for n in range(100)], {"salt": list(range(20))}, ["salt"], twins)
-    folds = make_folds(labels, pd.DataFrame({"gene": [0, 99], "family": "a"}), 5, 2, 1).to_numpy()
+    folds = make_folds(labels, twins_alone(twins, 100), 5, 2, 1).to_numpy()
     assert (folds[0:60:2] == folds[1:60:2]).all() and len(set(folds[:20, 0])) == 5
+
+
+@given(GENES, st.integers(2, 6), st.integers(0, 99))
+def test_no_group_is_split_among_lone_genes(genes, folds, seed):
+    strata, groups = np.array(genes).T
+    dealt = grouped_folds(strata, groups, folds, np.random.default_rng(seed))
+    assert pd.Series(dealt).groupby(groups).nunique().max() == 1
+
+
+def test_inner_folds_keep_triads_together():
+    groups = np.repeat(np.arange(60), 3)
+    dealt = inner_folds((groups < 10).astype(int), groups, 4, np.random.default_rng(0))
+    assert pd.Series(dealt).groupby(groups).nunique().max() == 1 and len(set(dealt[:30])) == 4

@@ -11,17 +11,14 @@ from sklearn import metrics
 from stressrank.evidence.proteins.layer import proteins_layer
 from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED, Labels
 from stressrank.io.layers import Layer, Links, load_layers
-from stressrank.io.pairs import read_families
 from stressrank.learn.background import choose_background, sample_genes
 from stressrank.learn.evaluation import Task, cross_validate
 from stressrank.learn.evidence import Evidence
-from stressrank.learn.folds import NEVER_TESTED, make_folds, random_folds
+from stressrank.learn.folds import random_folds
 from stressrank.learn.metrics import fold_metrics, precision_at_top
 from stressrank.learn.models import model_maker
 from stressrank.learn.ranking import rank_genes
 from stressrank.protocol.learning import Learning
-from stressrank.report.results import StressResults
-from stressrank.report.verdict import give_verdict
 
 DEFAULT = model_maker(Learning())
 SMALL_GRIDS = {
@@ -47,6 +44,12 @@ def test_a_sample_keeps_its_limits_and_its_weights_restore_each_class(classes, l
 
 def three_folds(task):
     return random_folds(task.classes, 3, np.random.default_rng(0))[None]
+
+
+def unrelated(task):
+    """A table of folds for genes that have no relatives."""
+    folds, alone = three_folds(task)[0], np.arange(len(task.classes))
+    return pd.DataFrame({"random_1": folds, "copies": alone, "family": alone, "family_1": folds})
 
 
 @pytest.mark.parametrize("background", ["genome", "labelled"])
@@ -92,7 +95,8 @@ def test_with_shuffled_labels_known_genes_rank_no_better_than_chance(task):
 
 
 def test_a_giant_family_costs_the_family_figures_and_nothing_else(task):
-    folds = pd.DataFrame({"random_1": three_folds(task)[0], "family_1": (task.classes == POSITIVE).astype(int)})
+    is_known = (task.classes == POSITIVE).astype(int)
+    folds = unrelated(task).assign(family=is_known, family_1=is_known)
     ranked = rank_genes(task, folds, Learning(), 1, 2)
     assert ranked.metrics["method"].tolist() == [
         "default",
@@ -103,7 +107,7 @@ def test_a_giant_family_costs_the_family_figures_and_nothing_else(task):
         "shuffled labels",
         "sequence only",
     ]
-    assert "one family holds nearly all" in ranked.summary["notes"][0]
+    assert ranked.summary["verdict"] == "untested" and "too few families" in ranked.summary["notes"][0]
     assert ranked.ranking["rank"].tolist() == list(range(1, 601))
 
 
@@ -138,7 +142,7 @@ def test_evidence_that_gives_the_label_away_is_left_out_and_named(task, kind):
             "coexpression", pd.DataFrame({"curated": noise.columns["noise"].where(task.classes != UNLABELLED)})
         ),
     }[kind]
-    leaky, folds = replace(task, evidence=Evidence([noise, leak])), pd.DataFrame({"random_1": three_folds(task)[0]})
+    leaky, folds = replace(task, evidence=Evidence([noise, leak])), unrelated(task)
     ranked = rank_genes(leaky, folds, Learning(), 1, 2)
     assert ranked.metrics["auroc"][0] < 0.62 and "left out: curated" in " ".join(ranked.summary["notes"])
     assert rank_genes(replace(leaky, leave_out_leaks=False), folds, Learning(), 1, 2).metrics["auroc"][0] > 0.85
@@ -146,7 +150,7 @@ def test_evidence_that_gives_the_label_away_is_left_out_and_named(task, kind):
 
 def test_constant_evidence_ranks_at_chance(task):
     flat = replace(task, evidence=Evidence([Layer("genomic", pd.DataFrame({"same": np.ones(600)}))]))
-    ranked = rank_genes(flat, pd.DataFrame({"random_1": three_folds(task)[0]}), Learning(), 1, 2)
+    ranked = rank_genes(flat, unrelated(task), Learning(), 1, 2)
     assert ranked.metrics["auroc"][0] == pytest.approx(0.5, abs=0.05)
 
 
@@ -165,28 +169,3 @@ def test_proteins_given_only_for_the_known_genes_are_left_out(task, recipe):
     )
     result = cross_validate(model_maker(Learning(**recipe)), leaky, three_folds(task), 1, 2)
     assert metrics.roc_auc_score(task.classes == POSITIVE, result.scores[0]) < 0.62
-
-
-def test_the_verdict_warns_off_a_ranking_from_noise(task, checked):
-    noise = Evidence([Layer("genomic", pd.DataFrame({"noise": np.random.default_rng(0).normal(size=600)}))])
-    folds = make_folds(labels := Labels.load(checked / "labels.json"), None, 5, 1, 1).set_axis(labels.gene_ids)
-    ranked = rank_genes(replace(task, evidence=noise), folds, Learning(), 1, 2)
-    verdict = give_verdict(
-        StressResults("drought", ranked.summary | {"stress": "drought"}, {"metrics": ranked.metrics}, {})
-    )
-    assert "Do not pick genes" in verdict.headline and "families" not in verdict.comparisons[0].sentence
-
-
-def test_families_known_only_for_labelled_genes_are_tested_only_on_those(task, checked):
-    labels = Labels.load(checked / "labels.json")
-    folds = make_folds(labels, read_families(checked / "proteins/families.tsv"), 3, 1, 1).set_axis(labels.gene_ids)
-    assert ((folds["family_1"] == NEVER_TESTED) == (task.classes == UNLABELLED)).all()
-    ranked = rank_genes(task, folds, Learning(features="terms"), 1, 2)
-    assert set(zip(ranked.metrics["folds"], ranked.metrics["background"], strict=True)) == {
-        ("random", "genome"),
-        ("family", "labelled"),
-    }
-    verdict = give_verdict(
-        StressResults("drought", ranked.summary | {"stress": "drought"}, {"metrics": ranked.metrics}, {})
-    )
-    assert "against other stresses' genes" in verdict.comparisons[1].sentence

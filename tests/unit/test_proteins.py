@@ -11,7 +11,7 @@ from stressrank.evidence.proteins.layer import Homology
 from stressrank.evidence.proteins.motifs import find_motifs
 from stressrank.evidence.proteins.scoring import mask_repeats, self_bits
 from stressrank.io.proteins import AMINO_ACIDS, parse_proteins, read_proteins
-from stressrank.learn.folds import family_numbers
+from stressrank.learn.relatives import family_numbers
 from support.machine import real_data
 from support.peers import read
 
@@ -81,7 +81,7 @@ def test_families_follow_shared_domains_and_not_repeats():
     proteins = [domain + tails[0], tails[1] + domain, other + "Q" * 60, tails[2] + "Q" * 60, domain + other[:40]]
     assert "QQQQ" not in mask_repeats(proteins[2])
     homology = Homology.of(Searcher(proteins[:4]).search(proteins), dict(enumerate(proteins[:4])))
-    assert pd.factorize(family_numbers(homology.families(), 4))[0].tolist() == [0, 0, 1, 2]
+    assert pd.factorize(family_numbers(homology.families(), 5))[0].tolist() == [0, 0, 1, 2, 0]
 
 
 def test_the_papers_motifs_are_found_and_none_in_shuffled_proteins():

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from stressrank.checks.curation import check_not_curated
 from stressrank.checks.inputs import Checked, Inputs
 from stressrank.checks.labels import check_labels, check_labels_alone
 from stressrank.checks.learning import check_learning, check_model, layers_given
@@ -32,6 +34,7 @@ MAX_GENES = 500_000
 _NEEDS = {
     "counts": "input",
     "covariates": "input",
+    "trust_samples": "input",
     "ppi_aliases": "ppi",
     "drop_features": "features",
     "chromosome_aliases": "gff",
@@ -143,7 +146,12 @@ def _joins(inputs: Inputs, index: GeneIndex, checked: Checked) -> list[Callable[
         if layers_given(inputs, checked) == {"genomic"} and inputs.labels and made.columns.nunique().max() < 2:
             raise InputError("No column of --features differs between genes, and there is no other evidence.")
 
-    steps: list[Callable[[], object]] = [partial(layer, terms_layer, [path]) for path in inputs.terms]
+    def join_terms(path: Path) -> None:
+        terms = layer(terms_layer, [path]).links
+        if terms and checked.labels and checked.protocol.learning.leave_out_leaks:
+            check_not_curated(terms, checked.labels, path.name)
+
+    steps: list[Callable[[], object]] = [partial(join_terms, path) for path in inputs.terms]
     if inputs.labels:
         steps.insert(0, partial(check_labels, inputs, index, checked))
     if inputs.features:

@@ -25,6 +25,7 @@ class Inputs:
     de_table: tuple[Path, ...] = ()
     control: str = "control"
     covariates: list[str] = field(default_factory=list)
+    trust_samples: list[str] = field(default_factory=list)
     fasta: Path | None = None
     gff: Path | None = None
     chromosome_aliases: Path | None = None

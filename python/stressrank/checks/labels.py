@@ -1,17 +1,15 @@
 """Labels joined to the genes, and which stresses have enough of them."""
 
-import re
 from collections import Counter
 from difflib import get_close_matches
-
-import pandas as pd
 
 from stressrank.checks.inputs import Checked, Inputs
 from stressrank.errors import InputError, Problems, examples
 from stressrank.io.files import safe_name
 from stressrank.io.ids import GeneIndex
-from stressrank.io.labels import OTHER, Labels, read_labels
+from stressrank.io.labels import Labels, read_labels
 from stressrank.io.spelling import spell_like
+from stressrank.io.stress_names import OTHER, check_stress_names
 from stressrank.learn.background import MIN_GENES
 
 MAX_STRESSES = 50
@@ -32,6 +30,7 @@ _TAKEN_FOLDERS = {
     "motifs",
     "multiqc",
     "pipeline_info",
+    "previous",
     "report.html",
 }
 
@@ -50,7 +49,7 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
 
     problems = Problems()
     with problems.collect():
-        _check_spelling(rows["stress"], name)
+        check_stress_names(Counter(rows["stress"]), MIN_GENES, name)
     to_rank = wanted
     with problems.collect():
         to_rank = wanted or _with_enough_genes(sizes, name)
@@ -81,7 +80,7 @@ def check_labels_alone(inputs: Inputs) -> None:
     """What can be told where another fault hides the genes to rank."""
     assert inputs.labels
     stresses = read_labels(inputs.labels, inputs.stress)["stress"]
-    _check_spelling(stresses, inputs.labels.name)
+    check_stress_names(Counter(stresses), MIN_GENES, inputs.labels.name)
     _with_enough_genes(Counter(stresses), inputs.labels.name)
 
 
@@ -95,19 +94,3 @@ def _with_enough_genes(sizes: dict[str, int], source: str) -> list[str]:
 
 def _listed(sizes: dict[str, int]) -> str:
     return examples((f"{stress} ({size})" for stress, size in sizes.items()), 12)
-
-
-def _check_spelling(stresses: pd.Series, source: str) -> None:
-    """A misspelt stress would turn known genes into genes to compare them with."""
-    sizes, faults = stresses.value_counts(), []
-    common = sizes.index[sizes >= MIN_GENES].drop(OTHER, errors="ignore").tolist()
-    for rare in sizes.index[sizes < MIN_GENES].drop(OTHER, errors="ignore"):
-        bare = re.sub(r"[\s_-]*(stress|tolerance|tolerant|response)$", "", rare)
-        meant = get_close_matches(bare, common, 1, 0.85) + [name for name in common if sorted(name) == sorted(bare)]
-        if meant:
-            faults.append(
-                f"{source}: the stress '{rare}' is on {sizes[rare]} of its rows. Did you mean {meant[0]}? If not, "
-                f"write {OTHER}."
-            )
-    if faults:
-        raise InputError(*faults)

@@ -57,9 +57,7 @@ def check_learning(inputs: Inputs, checked: Checked) -> None:
         with problems.collect():
             choose_background(recipe.background, labels.classes(stress), usable, stress)
     problems.raise_if_any()
-    per_stress = count_ranking_fits(recipe, layers, bool(inputs.families or inputs.proteins)) + count_study_fits(
-        protocol, layers
-    )
+    per_stress = count_ranking_fits(recipe, layers) + count_study_fits(protocol, layers)
     checked.fits = len(labels.to_rank) * per_stress
 
 

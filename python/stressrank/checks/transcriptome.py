@@ -8,9 +8,9 @@ import pandas as pd
 from stressrank.checks.inputs import Checked, Inputs
 from stressrank.errors import InputError, Problems, examples
 from stressrank.evidence.expression.design import correctable_samples, plan_designs
+from stressrank.evidence.expression.mix_ups import check_conditions
 from stressrank.io.annotation import read_exons
 from stressrank.io.counts import merge_counts, read_counts
-from stressrank.io.files import stem
 from stressrank.io.genome import fasta_lengths
 from stressrank.io.ids import gene_ids
 from stressrank.io.samples import Sheet, read_sheet
@@ -39,12 +39,12 @@ def check_transcriptome(
         return sources
 
     with problems.collect():
-        ours = {contrast.name.removeprefix("de_") for design in plan_designs(sheet)[0] for contrast in design.contrasts}
-        if taken := [path.name for path in inputs.de_table if stem(path).removeprefix("de_") in ours]:
-            problems.add(f"--de_table {examples(taken)} has the name of a table that this run makes. Rename it.")
+        plan_designs(sheet)
     with problems.collect():
         _plan_steps(sheet, checked)
     samples = sheet.samples.index.tolist()
+    if unknown := [name for name in inputs.trust_samples if name not in samples]:
+        problems.add(f"--trust_samples names {examples(unknown)}, which {sheet.name} does not have.")
     tables = []
     for path in inputs.counts:
         with problems.collect():
@@ -65,6 +65,9 @@ def check_transcriptome(
             merged = merge_counts(tables, id_map)
             sources.append((tables[0][0], merged.values.index.to_series()))
             checked.findings.matches += merged.matches
+            # Where there are reads, this waits until they are counted.
+            if counted == set(samples):
+                check_conditions(merged.values, sheet, inputs.trust_samples)
     return sources
 
 

@@ -9,6 +9,7 @@ from stressrank.io.layers import load_layers
 from stressrank.io.tables import write_table
 from stressrank.learn.evidence import NEW
 from stressrank.learn.ranking import in_rank_order
+from stressrank.learn.verdict import untested
 from stressrank.saved.model import SavedModel
 
 
@@ -33,16 +34,19 @@ def command(
 ) -> None:
     """Rank every gene for one stress with a saved model."""
     saved, names, folder = SavedModel(model, id_map), read_lines(gene_ids), outdir / safe_name(stress)
-    evidence = saved.evidence(load_layers(layers), names)
-    scorer, notes = saved.choose_scorer(stress, evidence)
-    write_table(in_rank_order(saved.score(stress, scorer, evidence, names, cpus), seed), folder / "ranking.tsv")
-    write_table(pd.DataFrame(scorer.metrics), folder / "metrics.tsv")
+    evidence, notes = saved.evidence(load_layers(layers), names)
+    scorer, on_choice = saved.choose_scorer(stress, evidence)
+    notes += on_choice + saved.notes({stress: scorer})
     if (own := int((evidence.positions != NEW).sum())) < len(names):
         notes.append(
             f"{own:,} of these {len(names):,} genes were recognised as the model's own. If the others are too, under "
-            "other IDs, give --id_map: otherwise models that saw their labels score them."
+            "other IDs, give --id_map."
         )
-    notes += ["These figures are from the run that made the model. On other genes or evidence it may do worse."]
-    write_json(
-        {"stress": stress} | scorer.summary | {"notes": notes + scorer.summary["notes"]}, folder / "summary.json"
-    )
+    write_table(in_rank_order(saved.score(stress, scorer, evidence, names, cpus), seed), folder / "ranking.tsv")
+
+    # Nothing was measured on these genes, so the model's own figures stand apart.
+    of_training = pd.DataFrame(scorer.metrics)
+    write_table(of_training.head(0), folder / "metrics.tsv")
+    write_table(of_training, folder / "training_metrics.tsv")
+    about = {"stress": stress, "model": scorer.summary["model"], "background": scorer.summary["background"]}
+    write_json(about | untested() | {"notes": notes, "training_run": scorer.summary}, folder / "summary.json")

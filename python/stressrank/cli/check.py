@@ -26,6 +26,7 @@ _LIBRARIES = ("numba", "numpy", "pandas", "pydeseq2", "scikit-learn", "scipy")
 @click.option("--de_table", type=options.FILE, multiple=True)
 @options.control
 @options.covariates
+@options.trust_samples
 @click.option("--fasta", type=options.FILE)
 @click.option("--gff", type=options.FILE)
 @click.option("--chromosome_aliases", type=options.FILE)

@@ -10,9 +10,20 @@ from stressrank.io.ids import read_gene_index
 @click.command()
 @options.genes
 @options.id_map
-@click.option("--de_table", type=options.FILE, multiple=True, required=True)
+@click.option("--de_table", type=options.FILE, multiple=True, help="The user's own.")
+@click.option("--response", type=options.FILE, multiple=True, help="From `stressrank de`.")
+@click.option("--interaction", type=options.FILE, multiple=True, help="From `stressrank de`.")
 @click.option("--extended", type=bool, default=True, help="Add Wald statistics and the interaction.")
 @options.outdir
-def command(genes: Path, id_map: Path | None, de_table: list[Path], extended: bool, outdir: Path) -> None:
+def command(
+    genes: Path,
+    id_map: Path | None,
+    de_table: list[Path],
+    response: list[Path],
+    interaction: list[Path],
+    extended: bool,
+    outdir: Path,
+) -> None:
     """Make evidence from differential expression tables."""
-    expression_layer(de_table, read_gene_index(genes, id_map), extended=extended).save(outdir)
+    index = read_gene_index(genes, id_map)
+    expression_layer(de_table, index, extended=extended, responses=response, interactions=interaction).save(outdir)

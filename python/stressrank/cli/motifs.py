@@ -11,7 +11,7 @@ from stressrank.io.meme import write_meme
 from stressrank.io.pairs import read_families
 from stressrank.io.proteins import read_numbered
 from stressrank.io.tables import write_table
-from stressrank.learn.folds import family_numbers
+from stressrank.learn.relatives import family_numbers
 
 
 @click.command()

@@ -25,6 +25,7 @@ sheet = click.option("--input", "sheet", type=FILE, required=True, help="Sample 
 counts = click.option("--counts", type=FILE, required=True, help="Gene-by-sample counts.")
 control = click.option("--control", default="control", help="The reference condition.")
 covariates = click.option("--covariates", callback=comma_list, help="Further sheet columns to adjust for.")
+trust_samples = click.option("--trust_samples", callback=comma_list, help="Samples whose condition is surely right.")
 drop_features = click.option("--drop_features", callback=comma_list, help="Gene table columns to leave out.")
 protocol = click.option("--protocol", type=FILE, help="Protocol file.")
 exclude = click.option("--exclude", type=FILE, help="Table of genes to leave out.")

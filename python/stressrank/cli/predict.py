@@ -10,6 +10,11 @@ from stressrank.saved.model import SavedModel, quality
 from stressrank.saved.proteins import ProteinScorer, side_by_side
 
 _PROTEINS_PER_PART = 2000
+_FIGURES = "{}: yes from {threshold:.3f}; precision {precision:.2f} and recall {recall:.2f}."
+_NO_CALL = (
+    "Those figures are from the held-out genes of the run that made the model, not from these proteins. A protein "
+    "with no clear homologue among the labelled ones gets no call."
+)
 
 
 @click.command()
@@ -24,8 +29,8 @@ def command(model: Path, proteins: Path, reasons: bool, cpus: int) -> None:
     for note in ["This model was made from simulated data."] * saved.manifest.simulated + read.notes + scorer.notes:
         click.echo(note, err=True)
     for stress, own in scorer.scorers.items():
-        said = "{}: yes from {threshold:.3f}; precision {precision:.2f} and recall {recall:.2f} on held-out genes."
-        click.echo(said.format(stress, **quality(own)), err=True)
+        click.echo(_FIGURES.format(stress, **quality(own)), err=True)
+    click.echo(_NO_CALL, err=True)
     parts = []
     for tables in scorer.in_parts(read.sequences, _PROTEINS_PER_PART):
         parts.append(side_by_side(tables, reasons))

@@ -17,7 +17,9 @@ from stressrank.io.tables import GENE_HEADINGS, Table, heading_key, read_table, 
 _SUMMARY_ROWS = r"__.*|N_(?:unmapped|multimapping|noFeature|ambiguous)|total|sum"
 _MIN_SHARE_OF_DEEPEST = 0.005
 _MIN_SHARE_OF_ISOFORMS = 0.01
-_POISSON_MEDIAN = 0.455
+# Counting noise alone gives 1.
+_LEAST_NOISE = 0.5
+_MIN_FAINT_GENES = 100
 _NOT_SAMPLES = {"chr", "start", "end", "strand", "length", "gene_name", "gene_id", "symbol", "description"}
 
 
@@ -118,16 +120,26 @@ def _normalised_kind(values: pd.DataFrame) -> str | None:
     # Rounding loses the faintest genes, and makes the totals differ a little.
     if np.allclose(values.sum(), 1e6, rtol=0.01) and (values.shape[1] > 2 or fractional.any(axis=None)):
         return "TPM or CPM values (each sample adds up to a million)"
-    if not fractional.any(axis=None):
-        return None
-    # Counts differ at least as Poisson variables do, even between the two most alike samples. FPKM differ far less.
-    noise = []
-    for first, second in combinations(values.to_numpy().T[:12], 2):
-        if (faint := (first + second > 2) & (first + second < 20)).sum() >= 100:
-            noise.append(np.median((first - second)[faint] ** 2 / (first + second)[faint]))
-    if any(0 < level < _POISSON_MEDIAN / 4 for level in noise):
+    pairs = combinations(values.to_numpy().T[:12], 2)
+    if any(0 < _noise(first, second) < _LEAST_NOISE for first, second in pairs):
         return "normalised values such as FPKM or TPM (they vary less than counts can)"
     return None
+
+
+def _noise(first: np.ndarray, second: np.ndarray) -> float:
+    """How much two samples differ in faint genes, over what counting alone would give. NaN if there are too few.
+
+    Counts differ at least as Poisson variables do, even between the two most alike samples. FPKM differ far less,
+    rounded or not.
+    """
+    totals = first + second
+    faint = (totals > 2) & (totals < 20)
+    if faint.sum() < _MIN_FAINT_GENES:
+        return np.nan
+    share = np.clip(first[faint].sum() / totals[faint].sum(), 0.01, 0.99)
+    squared = (first[faint] - share * totals[faint]) ** 2 / (share * (1 - share) * totals[faint])
+    # The cap keeps a few genes that truly differ from hiding the rest.
+    return float(np.minimum(squared, 4).mean())
 
 
 def without_genes(counts: pd.DataFrame, listed: Path | None) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 from stressrank.errors import InputError
 from stressrank.io.ids import gene_ids
 from stressrank.io.numbers import to_numbers
-from stressrank.io.tables import heading_key, read_table
+from stressrank.io.tables import heading_key, is_row_numbers, read_table
 
 
 def read_features(path: Path, drop: Collection[str] = ()) -> tuple[pd.DataFrame, list[str]]:
@@ -24,6 +24,10 @@ def read_features(path: Path, drop: Collection[str] = ()) -> tuple[pd.DataFrame,
     unwanted = {heading_key(name) for name in drop}
     dropped = [name for name in table.cells if heading_key(name) in unwanted]
     cells = table.cells.drop(columns=[ids.name, *dropped])
+    cells = cells.drop(columns=[name for name, column in cells.items() if is_row_numbers(column)])
+    if cells.columns.empty and not dropped:
+        # A list of genes, saved with its row numbers.
+        return pd.DataFrame(index=ids), []
     if cells.columns.empty:
         raise InputError(f"--drop_features leaves {table.name} with no columns. Leave the file out instead.")
     numbers = to_numbers(table, cells, remedy="Correct it, or leave the column out with --drop_features.")

@@ -9,10 +9,10 @@ import pandas as pd
 from stressrank.errors import InputError
 from stressrank.io.files import read_json, write_json
 from stressrank.io.ids import gene_ids
+from stressrank.io.stress_names import OTHER, stresses_of
 from stressrank.io.tables import GENE_HEADINGS, read_table
 
 UNLABELLED, POSITIVE, OTHER_STRESS = 0, 1, 2
-OTHER = "other"
 _MEMBERSHIP = {"1": True, "yes": True, "true": True, "0": False, "no": False, "false": False}
 _STRESS_HEADINGS = ("stress", "label", "trait")
 
@@ -52,7 +52,7 @@ def read_labels(path: Path, stresses: list[str]) -> pd.DataFrame:
     ids = gene_ids(table)
     if table.cells.shape[1] > 1:
         column = table.column(*_STRESS_HEADINGS, position=1 if table.cells.shape[1] == 2 else None)
-        stress = table.require_filled(column, "stress").str.lower().str.split(r"\s*[,;|]\s*", regex=True)
+        stress = stresses_of(table.require_filled(column, "stress"), stresses)
         if column.str.lower().isin(_MEMBERSHIP).all():
             if len(stresses) != 1:
                 raise InputError(f"{table.name} says yes or no for each gene, so name its one stress with --stress.")
@@ -61,5 +61,5 @@ def read_labels(path: Path, stresses: list[str]) -> pd.DataFrame:
         stress = stresses[0]
     else:
         raise InputError(f"{table.name} is a bare list of genes, so name its one stress with --stress.")
-    labels = pd.DataFrame({"gene_id": ids, "stress": stress}).explode("stress").astype("str")
-    return labels[labels["stress"] != ""].drop_duplicates()
+    labels = pd.DataFrame({"gene_id": ids, "stress": stress}).explode("stress")
+    return labels.dropna().astype("str").drop_duplicates()

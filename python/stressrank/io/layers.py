@@ -19,6 +19,8 @@ class Links:
 
     matrix: sparse.csr_array
     names: list[str]
+    # For homology: those of the links that chance does not explain.
+    clear: sparse.csr_array | None = None
 
     def named(self, names: list[str]) -> sparse.csr_array:
         """The matrix with these columns, empty where it has none of that name."""
@@ -59,12 +61,17 @@ class Layer:
             np.save(folder / "vectors.npy", self.vectors)
         if self.links:
             sparse.save_npz(folder / "links.npz", self.links.matrix)
+        if self.links and self.links.clear is not None:
+            sparse.save_npz(folder / "clear_links.npz", self.links.clear)
 
     @classmethod
     def load(cls, folder: Path) -> "Layer":
         about = read_json(folder / "layer.json")
         columns = pd.read_parquet(folder / "columns.parquet").reindex(range(about["genes"]))
-        links = None if about["links"] is None else Links(sparse.load_npz(folder / "links.npz"), about["links"])
+        links = None
+        if about["links"] is not None:
+            clear = sparse.load_npz(folder / "clear_links.npz") if (folder / "clear_links.npz").exists() else None
+            links = Links(sparse.load_npz(folder / "links.npz"), about["links"], clear)
         vectors = np.load(folder / "vectors.npy") if (folder / "vectors.npy").exists() else None
         aside = pd.read_parquet(folder / "aside.parquet")
         return cls(about["name"], columns, links, lists=about["lists"], vectors=vectors, aside=aside)

@@ -8,7 +8,7 @@ from stressrank import __version__
 from stressrank.errors import InputError, examples
 from stressrank.io.files import read_json, sha256, write_json
 
-FORMAT = 1
+FORMAT = 2
 _MANIFEST = "model.json"
 
 

@@ -32,7 +32,7 @@ def read_regions(
     elif any(re.search(r":\s*\d[\d,.]*\s*[-\u2013.]", line) and not _COLUMNS.search(line) for line in lines.values()):
         return _genes_within(_written_intervals(lines, path.name), path.name, index, exons)
     elif _holds_intervals(table := read_table(path, (*GENE_HEADINGS, *_SEQUENCES), header=False)):
-        return _genes_within(_columns_of_intervals(table, path), path.name, index, exons)
+        return _genes_within(_columns_of_intervals(table), path.name, index, exons)
     else:
         ids = gene_ids(table)
         if not table.has_header and table.cells.shape[1] == 2:
@@ -73,13 +73,13 @@ def _written_intervals(lines: dict[int, str], source: str) -> pd.DataFrame:
     return pd.DataFrame(list(rows.values()), [line for line, _ in rows], ["region", "sequence", "start", "end"])
 
 
-def _columns_of_intervals(table: Table, path: Path) -> pd.DataFrame:
-    """BED counts from 0. A table with a header, and not named .bed, counts from 1."""
+def _columns_of_intervals(table: Table) -> pd.DataFrame:
+    """BED counts from 0. A table with a header, unless that is BED's own, counts from 1."""
     columns = [
         table.column(*names, position=None if table.has_header else place)
         for place, names in enumerate((_SEQUENCES, ("start", "chromStart", "from"), ("end", "chromEnd", "stop", "to")))
     ]
-    is_bed = not table.has_header or ".bed" in path.name.lower() or bool(table.heading("chromStart"))
+    is_bed = not table.has_header or bool(table.heading("chromStart"))
     start, end = to_numbers(table, pd.concat(columns[1:], axis=1), counts=True).T.to_numpy()
     if (odd := pd.Series((start % 1 != 0) | (end % 1 != 0), columns[0].index)).any():
         raise table.error(odd.idxmax(), "positions must be whole numbers of bases.")

@@ -1,18 +1,24 @@
 """The sample sheet."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 import pandas as pd
 
 from stressrank.errors import Problems, examples
 from stressrank.io.files import safe_name
+from stressrank.io.misspelling import is_slip
 from stressrank.io.tables import Table, read_table
 
 DESIGN_COLUMNS = ["study", "group", "condition"]
 NO_GROUP = "all"
+_BATCH_HEADINGS = ("batch", "batch_id")
+_CONTROL_SPELLINGS = {"control", "controls", "ctrl", "ctl", "ctr", "con", "cont", "ck"}
+_OTHER_CONTROLS = {"mock", "untreated", "ww", "wellwatered", "watered", "normal"}
 _STRANDEDNESS = ("auto", "forward", "reverse", "unstranded")
 
 
@@ -39,15 +45,21 @@ def read_sheet(path: Path, control: str = "control", covariates: Sequence[str] =
     columns = {}
     wanted = {"sample": ("sample", "sample_id", "sample_name"), "condition": ("condition", "treatment")}
     wanted |= {name: (name,) for name in ("study", "group") if table.heading(name)}
-    wanted |= {name: (name,) for name in covariates if name.lower() not in DESIGN_COLUMNS}
+    # In the sheet that the check writes, batches have already become studies.
+    batch_is_asked_for = set(_BATCH_HEADINGS) & set(map(str.lower, covariates)) and "study" not in wanted
+    if table.heading(*_BATCH_HEADINGS) or batch_is_asked_for:
+        wanted["batch"] = _BATCH_HEADINGS
+    wanted |= {name: (name,) for name in covariates if name.lower() not in (*DESIGN_COLUMNS, *_BATCH_HEADINGS)}
     for name, headings in wanted.items():
         with problems.collect():
             column = table.column(*headings)
-            if name not in ("study", "group") or (column != "").any():
+            if name not in ("study", "group", "batch") or (column != "").any():
                 table.require_filled(column, name)
                 # `Control` and `control` are one condition, spelt as first met.
                 columns[name] = column if name == "sample" else column.groupby(column.str.lower()).transform("first")
     problems.raise_if_any()
+    if "batch" in columns:
+        columns["study"] = _batches_as_studies(columns.pop("batch"), columns["sample"], columns.get("study"))
     rows = pd.DataFrame({"study": "study", "group": NO_GROUP} | columns)
     rows = rows[DESIGN_COLUMNS + [name for name in rows if name not in DESIGN_COLUMNS]]
 
@@ -62,15 +74,60 @@ def read_sheet(path: Path, control: str = "control", covariates: Sequence[str] =
         if (alike := distinct.map(safe_name).str.lower().duplicated(keep=False)).any():
             problems.add(f"{table.name}: the {name} names {examples(distinct[alike])} are too alike. Rename one.")
 
+    for name in ("group", "condition"):
+        _check_spelling(table, rows.drop_duplicates("sample")[name], problems)
     conditions = {name.lower(): name for name in rows["condition"]}
+    _check_control(table, conditions, control, problems)
+    problems.raise_if_any()
+    samples = rows.drop_duplicates("sample").set_index("sample")
+    return Sheet(table.name, samples, runs, conditions[control.lower()])
+
+
+def _batches_as_studies(batches: pd.Series, samples: pd.Series, studies: pd.Series | None) -> pd.Series:
+    """A sample that was sequenced in several batches is like the others that were."""
+    names = batches.groupby(samples).transform(lambda own: "+".join(sorted(set(own))))
+    if studies is None:
+        return names
+    divided = names.groupby(studies).transform("nunique") > 1
+    return studies.mask(divided, studies + " " + names)
+
+
+def _check_spelling(table: Table, names: pd.Series, problems: Problems) -> None:
+    """A misspelt condition would be tested as a treatment, and be missing from its own."""
+    sizes = names.value_counts()
+    for meant, name in combinations(sizes.index, 2):
+        both_control = {_letters(name), _letters(meant)} <= _CONTROL_SPELLINGS and _digits(name) == _digits(meant)
+        rare = sizes[name] == 1 or meant.lower() == "control"
+        if both_control or is_slip(name, meant, rare=rare):
+            problems.add(
+                f"{table.name}, line {examples(names.index[names == name])}: the {names.name} '{name}' looks like a "
+                f"misspelling of '{meant}'. Correct it or, if they do differ, give them names that are less alike."
+            )
+
+
+def _check_control(table: Table, conditions: dict[str, str], control: str, problems: Problems) -> None:
     if control.lower() not in conditions:
         problems.add(
             f"{table.name}: no sample has the condition '{control}'. The conditions are "
             f"{examples(conditions.values(), 12)}: name the reference with --control."
         )
-    problems.raise_if_any()
-    samples = rows.drop_duplicates("sample").set_index("sample")
-    return Sheet(table.name, samples, runs, conditions[control.lower()])
+        return
+    controls = _CONTROL_SPELLINGS | _OTHER_CONTROLS
+    named_as_control = [name for key, name in conditions.items() if re.sub(r"[\s_-]", "", key) in controls]
+    if named_as_control and not controls & {_letters(control), *re.findall("[a-z]+", control.lower())}:
+        problems.add(
+            f"--control {control} would turn every fold change round, since {table.name} has the condition "
+            f"'{named_as_control[0]}'. --control names the untreated samples. If {control} really is the reference, "
+            f"rename '{named_as_control[0]}' in the sheet."
+        )
+
+
+def _letters(name: str) -> str:
+    return re.sub("[^a-z]", "", name.lower())
+
+
+def _digits(name: str) -> str:
+    return re.sub(r"[a-zA-Z\s_]", "", name)
 
 
 def _runs(table: Table, samples: pd.Series, problems: Problems) -> pd.DataFrame:

@@ -19,6 +19,9 @@ from stressrank.io.files import open_text, reading
 GENE_HEADINGS = ("gene_id", "geneid", "gene", "genes", "id", "locus", "locus_id", "gene_stable_id", "gene_name")
 _PREVIEW_LINES = 200
 _WHITESPACE = r"\s+"
+_INDEX_HEADING = r"|unnamed:?_\d+(_\d+)?|index|level_0|_\d+|row_?(names?|numbers?|num|no|id)?_?"
+_COUNTER_HEADING = r"x(_\d+)?|v1|n|no_?|nr_?|num|number|s_?no_?|serial(_no|_number)?|idx|id|order|line"
+_MIN_NUMBERED_ROWS = 10
 _FORMULA_START = r"[=+\-@]"
 _OWN_TEXT_COLUMNS = (
     *("gene_id", "sample", "study", "group", "condition", "treatment", "column", "region", "feature", "name"),
@@ -83,7 +86,10 @@ def read_table(path: Path, headings: Collection[str] = GENE_HEADINGS, *, header:
     if cells.empty:
         raise InputError(f"{path.name} has a header but no rows.")
     unused = [name for name in cells if _is_unnamed(name) and (cells[name] == "").all()]
-    return replace(parts[0], cells=cells.drop(columns=unused))
+    cells = cells.drop(columns=unused)
+    while parts[0].has_header and _starts_with_row_numbers(cells):
+        cells = cells.iloc[:, 1:]
+    return replace(parts[0], cells=cells)
 
 
 def read_table_parts(path: Path, headings: Collection[str], *, header: bool, rows: int = 500_000) -> Iterator[Table]:
@@ -249,6 +255,30 @@ def _find_layout(name: str, preview: list[str], headings: Collection[str], heade
 
 def _is_unnamed(heading: object) -> bool:
     return isinstance(heading, int) or re.fullmatch(r"column \d+", str(heading)) is not None
+
+
+def is_row_numbers(column: pd.Series) -> bool:
+    """As pandas, R and people add them. A file's order may follow the labels, so they are never evidence."""
+    if not column.str.fullmatch(r"[0-9]{1,9}").all():
+        return False
+    heading = heading_key(str(column.name))
+    if _is_unnamed(column.name) or re.fullmatch(_INDEX_HEADING, heading):
+        return True
+    # Rows may have been sorted or filtered since they were numbered.
+    if re.fullmatch(_COUNTER_HEADING, heading) and column.is_unique:
+        return True
+    steps = column.astype(int).diff().dropna()
+    return len(column) >= _MIN_NUMBERED_ROWS and bool((steps == 1).all()) and "rank" not in heading
+
+
+def _starts_with_row_numbers(cells: pd.DataFrame) -> bool:
+    """Not if they are the only names that the rows have, as NCBI's gene numbers may be."""
+    if cells.shape[1] < 2 or not is_row_numbers(cells.iloc[:, 0]):
+        return False
+    following = cells.iloc[:, 1]
+    is_named = heading_key(str(following.name)) in GENE_HEADINGS
+    is_text = pd.to_numeric(following.str.replace(",", "."), errors="coerce").isna().all()
+    return is_named or bool(is_text) or is_row_numbers(following)
 
 
 def _tidy(name: str, cells: pd.DataFrame, layout: _Layout) -> Table:

@@ -29,6 +29,8 @@ class Task:
     classes: np.ndarray
     compared: np.ndarray
     leave_out_leaks: bool = True
+    # Each gene's group, where the folds keep groups whole. Models then keep them whole in their inner folds.
+    groups: np.ndarray | None = None
 
     @property
     def background(self) -> str:
@@ -105,11 +107,13 @@ def cross_validate(
             key = hashlib.sha256(training.rows.tobytes() + classes.tobytes()).digest()
             result.leaks.add(leaks := task.evidence.view(lambda _: find_leaks(training, classes), key))
         evidence = leaks.removed_from(task.evidence)
-        model = make_model(fold_seed(seed, repeat, fold)).fit(Genes(evidence, training.rows), classes)
+        model = make_model(fold_seed(seed, repeat, fold)).fit(Genes(evidence, training.rows, task.groups), classes)
         tested = Genes(evidence, np.flatnonzero(held_out))
         if len(tested):
             result.scores[repeat, held_out] = scores = model.predict_proba(tested)[:, 1]
             result.calls[repeat, held_out] = scores >= model.threshold_
+            if hasattr(model, "can_call"):
+                result.calls[repeat, held_out] &= model.can_call(tested)
         if keep:
             result.kept[repeat, fold] = keep(Fit(model, tested, leaks, repeat, fold))
         return model.predict_proba(Genes(evidence, outside))[:, 1] if len(outside) else np.empty(0)

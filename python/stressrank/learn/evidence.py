@@ -78,6 +78,12 @@ class Genes:
 
     evidence: Evidence
     rows: np.ndarray
+    # For every gene of the evidence: its group of relatives, which a model's inner folds must not part.
+    groups: np.ndarray | None = None
+
+    @property
+    def own_groups(self) -> np.ndarray:
+        return self.rows if self.groups is None else self.groups[self.rows]
 
     @property
     def shape(self) -> tuple[int]:
@@ -87,7 +93,7 @@ class Genes:
         return len(self.rows)
 
     def __getitem__(self, chosen: np.ndarray | slice | tuple) -> "Genes":
-        return Genes(self.evidence, self.rows[chosen])
+        return replace(self, rows=self.rows[chosen])
 
     def blocks(self, size: int) -> list["Genes"]:
         return [self[start : start + size] for start in range(0, max(len(self), 1), size)]

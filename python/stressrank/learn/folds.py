@@ -2,39 +2,54 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from stressrank.io.labels import Labels
+from stressrank.io.labels import POSITIVE, Labels
+from stressrank.learn.relatives import Relatives
+from stressrank.protocol.plan import CHECKING_REPEATS
 
-# In place of a fold: for the training genes of a holdout, and for genes whose family is not known.
+# In place of a fold, for the training genes of a holdout.
 NEVER_TESTED = -1
 
 
-def make_folds(labels: Labels, families: pd.DataFrame | None, folds: int, repeats: int, seed: int) -> pd.DataFrame:
-    """Columns `random_1`, ... and, given rows of gene and family, `family` and `family_1`, ... Folds count from 1."""
-    genes = len(labels.gene_ids)
-    member = np.zeros((genes, len(labels.known)), bool)
+def make_folds(labels: Labels, relatives: Relatives, folds: int, repeats: int, seed: int) -> pd.DataFrame:
+    """Columns `random_1`, ..., `family_1`, ..., and each gene's `copies` and `family`. Folds count from 1."""
+    member = np.zeros((len(labels.gene_ids), len(labels.known)), bool)
     for column, known in enumerate(labels.known.values()):
         member[known, column] = True
     strata = np.unique(member, axis=0, return_inverse=True)[1]
-    pairs = [(gene, ("twins", number)) for number, twins in enumerate(labels.twins) for gene in twins]
-    twins = pd.DataFrame(pairs, columns=["gene", "family"]).astype({"gene": int})
-    _, first, unit = np.unique(family_numbers(twins, genes), return_index=True, return_inverse=True)
 
-    table = {
-        f"random_{repeat}": 1 + random_folds(strata[first], folds, np.random.default_rng([seed, repeat]))[unit]
-        for repeat in range(1, repeats + 1)
-    }
-    if families is not None:
-        table["family"] = family = family_numbers(pd.concat([families, twins]), genes)
-        # If only the families of labelled genes stayed together, having a relative in training would tell the label.
-        dealt = member.any(axis=1) | ("labelled_only" not in families)
-        for repeat in range(1, repeats + 1):
-            table[name := f"family_{repeat}"] = np.full(genes, NEVER_TESTED)
-            rng = np.random.default_rng([seed, repeat])
-            table[name][dealt] = 1 + family_folds(pd.factorize(strata[dealt], True)[0], family[dealt], folds, rng)
+    table = {}
+    for repeat in range(1, repeats + 1):
+        rng = np.random.default_rng([seed, repeat])
+        table[f"random_{repeat}"] = 1 + grouped_folds(strata, relatives.copies, folds, rng)
+    table["copies"] = relatives.copies
+    table["family"] = relatives.families
+    for repeat in range(1, min(repeats, CHECKING_REPEATS) + 1):
+        rng = np.random.default_rng([seed, repeat])
+        table[f"family_{repeat}"] = 1 + grouped_folds(strata, relatives.families, folds, rng)
     return pd.DataFrame(table)
+
+
+def grouped_folds(strata: np.ndarray, groups: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
+    """Folds that part no group, and share out each stratum as evenly as the groups allow."""
+    alone = np.bincount(groups)[groups] == 1
+    if alone.all():
+        return random_folds(strata, folds, rng)
+    # Lone genes of the commonest stratum are most of a genome, and need no care.
+    plain = alone & (strata == np.bincount(strata).argmax())
+    dealt = np.empty(len(strata), int)
+    dealt[plain] = random_folds(strata[plain], folds, rng)
+    dealt[~plain] = family_folds(strata[~plain], groups[~plain], folds, rng)
+    return dealt
+
+
+def inner_folds(classes: np.ndarray, groups: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
+    """Folds within the training genes. A group is parted only where some fit would otherwise lack a class."""
+    dealt = grouped_folds(classes.astype(int), groups, folds, rng)
+    positive = classes == POSITIVE
+    if len(set(dealt[positive])) < 2 or len(set(dealt[~positive])) < 2:
+        return random_folds(classes, folds, rng)
+    return dealt
 
 
 def random_folds(strata: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
@@ -56,11 +71,3 @@ def family_folds(strata: np.ndarray, families: np.ndarray, folds: int, rng: np.r
         fold_of[chosen] = np.argmin(loads @ shares[chosen] + 1e-12 * loads.sum(axis=1))
         loads[fold_of[chosen]] += shares[chosen]
     return fold_of[family]
-
-
-def family_numbers(memberships: pd.DataFrame, genes: int) -> np.ndarray:
-    """From rows of gene and family. Families that share a gene merge, and an unlisted gene is its own."""
-    family = genes + pd.factorize(memberships["family"])[0]
-    size = genes + len(memberships)
-    links = sparse.coo_array((np.ones(len(family)), (memberships["gene"], family)), shape=(size, size))
-    return connected_components(links, directed=False)[1][:genes]

@@ -5,6 +5,7 @@ A model is a scikit-learn estimator. It is fitted on `Genes` and their classes, 
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -50,8 +51,11 @@ class BalancedDefault(ClassifierMixin, BaseEstimator):
     def predict_proba(self, genes: Genes) -> np.ndarray:
         return self.model_.predict_proba(self._narrowed(genes))
 
+    def can_call(self, genes: Genes) -> np.ndarray:
+        return self.model_.can_call(self._narrowed(genes))
+
     def _narrowed(self, genes: Genes) -> Genes:
-        return Genes(genes.evidence.only(layers_for(list(self.recipe.features))), genes.rows)
+        return replace(genes, evidence=genes.evidence.only(layers_for(list(self.recipe.features))))
 
 
 class TabularModel(ClassifierMixin, BaseEstimator):
@@ -83,15 +87,15 @@ class TabularModel(ClassifierMixin, BaseEstimator):
         # Even odds among the genes that the classifier saw.
         self.threshold_ = 1 / (1 + self.negative_weight_)
         self.features_, self.columns_ = Features.of(list(recipe.features), self.training_), self.columns
-        matrix = self.matrix(self.training_)
+        matrix, groups = self.matrix(self.training_), self.training_.own_groups
         if recipe.select_features:
             dense = matrix.toarray() if isinstance(matrix, sparse.csr_matrix) else matrix
-            self.columns_ = select_features(dense, positive, recipe.inner_folds, self.seed).columns
+            self.columns_ = select_features(dense, positive, groups, recipe.inner_folds, self.seed).columns
             matrix = matrix[:, self.columns_]
 
         model, self.setting_ = str(recipe.model[0]), recipe.setting
         if recipe.tune:
-            model, self.setting_, self.merit_ = choose(recipe, matrix, positive, self.seed)
+            model, self.setting_, self.merit_ = choose(recipe, matrix, positive, groups, self.seed)
         settings = recipe.grids.settings(model) if self.whole_grid else [self.setting_]
         self.sweep_ = Sweep.fit(model, settings, matrix, positive, self.seed, recipe.balancing == "class_weights")
         return self

@@ -10,8 +10,8 @@ import pandas as pd
 from stressrank.errors import InputError
 from stressrank.io.downloads import Downloader
 from stressrank.io.files import open_text, safe_name
-from stressrank.io.labels import OTHER
 from stressrank.io.proteins import Proteins, parse_proteins, read_proteins, write_fasta
+from stressrank.io.stress_names import OTHER
 from stressrank.io.tables import read_table, write_table
 from stressrank.presets.sources import Extract, Source
 

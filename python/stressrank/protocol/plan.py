@@ -154,9 +154,9 @@ def count_study_fits(protocol: Protocol, layers: Collection[str]) -> int:
     return total
 
 
-def count_ranking_fits(recipe: Learning, layers: Collection[str], families: bool) -> int:
+def count_ranking_fits(recipe: Learning, layers: Collection[str]) -> int:
     def fits(repeats: int) -> int:
-        return recipe.folds * (repeats + 1 + families * (min(repeats, CHECKING_REPEATS) + 1))
+        return recipe.folds * (repeats + 1 + min(repeats, CHECKING_REPEATS) + 1)
 
     total = fits(recipe.repeats) * (1 + recipe.tune * _fits_to_tune(recipe, recipe.model, recipe.inner_folds))
     if not recipe.is_default:

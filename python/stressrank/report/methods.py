@@ -1,6 +1,10 @@
 """A paragraph of methods that names only what the run used."""
 
-from stressrank.report.results import Results
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from stressrank.learn.assessment import FAMILY
+from stressrank.report.results import Results, StressResults
 
 _TOOLS = {
     "stressrank": "stressrank {}",
@@ -16,6 +20,14 @@ _TOOLS = {
     "scikit-learn": "scikit-learn {} (Pedregosa et al. 2011)",
     "xgboost": "XGBoost {} (Chen and Guestrin 2016)",
 }
+_EVIDENCE = {
+    "de_table": "differential expression",
+    "features": "gene tables and lists",
+    "ppi": "protein interactions",
+    "terms": "domains and other annotation terms",
+    "proteins": "protein sequences",
+}
+_BACKGROUNDS = {"genome": "all other genes with evidence", "labelled": "genes known for other stresses"}
 
 
 def methods_paragraph(results: Results) -> str:
@@ -32,13 +44,53 @@ def methods_paragraph(results: Results) -> str:
         "Embeddings came from ESM-2 (Lin et al. 2023), on {tensorflow}.": "tensorflow" in tools,
     }
     said = [sentence.format(**tools) for sentence, applies in sentences.items() if applies]
+    if files := [f"{what} ({_names(given[name])})" for name, what in _EVIDENCE.items() if given.get(name)]:
+        said.append(f"The evidence included {'; '.join(files)}.")
     if results.stresses:
-        summary, blend = results.stresses[0].summary, "a calibrated blend of kernel ridge regression and trees"
-        said.append(
-            f"Genes were scored by {blend if summary['model'] == 'default' else summary['model']}, with "
-            f"{tools['scikit-learn']} and {tools['xgboost']}, in {summary['repeats']} x {summary['folds']}-fold "
-            "cross-validation, so that no gene was scored by a model that saw its label."
-        )
+        said += _on_ranking(results, tools)
         if given["go_obo"]:
             said.append("GO processes in the top 5% were tested by the hypergeometric test, at an FDR of 0.05.")
     return " ".join(said)
+
+
+def _on_ranking(results: Results, tools: dict[str, str]) -> list[str]:
+    summary = results.stresses[0].summary
+    known = "; ".join(map(_known_genes, results.stresses))
+    model = _model(summary["model"], {stress.summary["background"] for stress in results.stresses}, tools)
+    if "training_run" in summary:
+        return [f"Genes were scored by a saved model, {model}, made from {known}. It was not tested on these genes."]
+    said = [
+        f"The labels ({_names(results.parameters.get('labels', []))}) gave {known}.",
+        f"Genes were scored by {model}, in {summary['repeats']} x {summary['folds']}-fold cross-validation, so that "
+        "no gene was scored by a model that saw its label.",
+    ]
+    if any(stress.summary.get("tested_on") == FAMILY for stress in results.stresses):
+        said.append(
+            "With whole families held out, its AUROC was compared with chance and simple baselines by DeLong's test "
+            "for clustered data (Obuchowski 1997)."
+        )
+    return said
+
+
+def _known_genes(stress: StressResults) -> str:
+    trained = stress.summary.get("training_run", stress.summary)
+    others = f"{trained['compared'] - trained['positives']:,}"
+    return (
+        f"{trained['positives']:,} known {stress.summary['stress']} genes, compared with "
+        f"{_BACKGROUNDS[trained['background']]} ({others})"
+    )
+
+
+def _model(name: str, backgrounds: set[str], tools: dict[str, str]) -> str:
+    if name in ("default", "narrowed default"):
+        blend = f"a calibrated blend of kernel ridge regression and randomised trees, with {tools['scikit-learn']}"
+        # The default model has boosted trees only against a genome.
+        return f"{blend}, and boosted trees, with {tools['xgboost']}" if "genome" in backgrounds else blend
+    models = name.removeprefix("tuned ").split(" or ")
+    libraries = {"xgboost": "xgboost", "cnn": "tensorflow", "mlp": "tensorflow"}
+    used = dict.fromkeys(libraries.get(model, "scikit-learn") for model in models)
+    return f"{name}, with {' and '.join(tools.get(library, 'TensorFlow') for library in used)}"
+
+
+def _names(addresses: list[str]) -> str:
+    return ", ".join(unquote(PurePosixPath(address).name) for address in addresses)

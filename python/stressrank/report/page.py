@@ -26,10 +26,11 @@ def render_report(results: Results, figures: Path) -> str:
         {
             "folder": stress.folder,
             "summary": stress.summary,
+            "trained": stress.summary.get("training_run", stress.summary),
             "verdict": give_verdict(stress),
             "genes": len(stress.tables["ranking"]),
             "packed": pack_ranking(stress.tables["ranking"], len(results.stresses)),
-            "metrics": stress.tables["metrics"].to_dict("records"),
+            "metrics": stress.tables.get("training_metrics", stress.tables["metrics"]).to_dict("records"),
             "regions": _leading_in_regions(stress.tables["regions"]) if "regions" in stress.tables else [],
             "layers": layer_importance(stress),
             "enrichment": enrichment_plots(stress) if "enrichment" in stress.tables else None,

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from stressrank.interpret.enrichment import MAX_FDR, NEW_CANDIDATES, POOLED, TOP_SHARE
-from stressrank.learn.scorer import CONTRIBUTION
+from stressrank.learn.scorer import CONTRIBUTION, PRIOR
 from stressrank.report.results import StressResults
 from stressrank.report.style import BLUE, GREY, Picture
 
@@ -21,6 +21,7 @@ def layer_importance(stress: StressResults) -> list[Picture]:
     parts = (
         stress.tables["ranking"]
         .filter(regex=f"^{CONTRIBUTION}")
+        .drop(columns=PRIOR, errors="ignore")
         .rename(columns=lambda name: name.removeprefix(CONTRIBUTION))
     )
     if parts.shape[1] < 2:

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from scipy.special import logit
 
 LOADER = PackageLoader("stressrank.report")
 
@@ -18,6 +19,6 @@ def _cell(value: Any) -> str:
 
 def configure(templates: Environment) -> Environment:
     templates.autoescape, templates.undefined, templates.trim_blocks = True, StrictUndefined, True
-    templates.filters |= {"thousands": lambda number: f"{number:,.0f}", "cell": _cell}
+    templates.filters |= {"thousands": lambda number: f"{number:,.0f}", "cell": _cell, "log_odds": logit}
     templates.tests["missing"] = pd.isna
     return templates

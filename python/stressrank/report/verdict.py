@@ -1,82 +1,118 @@
-"""How far to trust a ranking, in plain words."""
+"""How far to trust a ranking, in plain words. They say only what the run measured."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
+from stressrank.learn.assessment import FAMILY, RANDOM
 from stressrank.learn.metrics import TOP
+from stressrank.learn.verdict import CHANCE, NO_BETTER_THAN_BASELINES, NO_BETTER_THAN_CHANCE, USEFUL
 from stressrank.report.results import StressResults
-
-_OTHER_MODELS = ("default", "sequence only")
-_AMONG_LABELLED = " (against other stresses' genes, a harder test, since the rest need --families)"
-_KINDS = {"random": "On genes from families it has seen", "family": "On families it has never seen"}
-
-
-@dataclass(frozen=True)
-class Comparison:
-    ahead: bool
-    brief: str
-    sentence: str
 
 
 @dataclass(frozen=True)
 class Verdict:
-    meaning: str
-    found: float
     headline: str
+    # The test behind the headline, and the other figures.
+    tests: list[str]
     top: str
-    comparisons: list[Comparison]
+    meaning: str
+    # For the table of all stresses. The AUROC is NaN where there was no test.
+    known_in_top: int
+    auroc: float
 
 
 def give_verdict(results: StressResults) -> Verdict:
-    summary, metrics = results.summary, results.tables["metrics"]
-    stress, model = summary["stress"], summary["model"]
-    against = "all other genes" if summary["background"] == "genome" else "genes known for other stresses"
-    meaning = (
-        f"A score, from 0 to 1, says how much a gene resembles the {summary['positives']:,} known {stress} genes "
-        f"rather than {against}. Each comes from models that never saw that gene's label."
+    summary = results.summary
+    top = results.tables["ranking"].head(TOP)
+    known_in_top = int(top["known"].sum())
+    if "training_run" in summary:
+        return Verdict(
+            headline="This ranking is untested. A saved model made it, and nothing was measured on these genes.",
+            tests=[],
+            top=_on_the_top(summary["stress"], len(top), known_in_top, None),
+            meaning=_meaning(summary["stress"], summary["training_run"]),
+            known_in_top=known_in_top,
+            auroc=float("nan"),
+        )
+    aurocs = results.tables["metrics"].set_index(["folds", "method"])["auroc"]
+    tested = aurocs[summary["tested_on"]] if summary["comparisons"] else pd.Series()
+    by_chance = len(top) * results.tables["ranking"]["known"].mean()
+    return Verdict(
+        headline=_headline(summary, tested),
+        tests=_on_the_test(summary, tested) + _on_seen_families(summary, aurocs[RANDOM]),
+        top=_on_the_top(summary["stress"], len(top), known_in_top, by_chance),
+        meaning=_meaning(summary["stress"], summary) + " Each comes from models that never saw that gene's label.",
+        known_in_top=known_in_top,
+        auroc=tested.get(summary["model"], float("nan")),
     )
-    top = min(TOP, summary["compared"])
-    own = metrics.set_index(["folds", "method"]).loc[("random", model)]
-    found = top * own[f"precision_at_{TOP}"]
-    chance = top * summary["positives"] / summary["compared"]
-    if not own["auroc"] - 0.5 > own["auroc_sd"]:
-        headline = "This ranking is not clearly better than chance. Do not pick genes from it."
-        outlook = (
-            f"With labels hidden, the top {top} held {found:.0f} known {stress} genes, where chance gives "
-            f"{chance:.1f}. Add other evidence, or more known genes."
-        )
-    elif summary["background"] == "genome":
-        headline = f"At least {found:.0f} of the top {top} can be expected to be real."
-        outlook = (
-            f"That many were known {stress} genes, found with their labels hidden, where chance gives {chance:.1f}. "
-            "Hiding the known genes leaves the new candidates: they are untested, so expect a lower rate among them."
-        )
+
+
+def _headline(summary: dict[str, Any], aurocs: pd.Series) -> str:
+    if summary["verdict"] == USEFUL:
+        rivals = "chance and the simple baselines" if summary["comparisons"][1:] else "chance"
+        return f"This ranking is useful: it finds hidden {summary['stress']} genes better than {rivals}."
+    unbeaten = [test for test in summary["comparisons"][1:] if not test["ahead"]]
+    unbeaten.sort(key=lambda test: aurocs[test["against"]], reverse=True)
+    if summary["verdict"] == NO_BETTER_THAN_BASELINES:
+        best = unbeaten[0]["against"]
+        how = "better" if aurocs[best] > aurocs[summary["model"]] else "about as well"
+        return f"This ranking is no better than the simple baselines: ranking by {best} alone does {how}."
+    if summary["verdict"] == NO_BETTER_THAN_CHANCE:
+        where = " in new families" if summary["tested_on"] == FAMILY else ""
+        headline = f"This ranking is no better than chance{where}. Do not pick genes by its scores alone."
+        if working := [test["against"] for test in unbeaten if test["rival_beats_chance"]]:
+            headline += f" Ranking by {working[0]} does beat chance."
+        return headline
+    return "This ranking is untested: the known genes could not be held out apart from their relatives."
+
+
+def _on_the_test(summary: dict[str, Any], aurocs: pd.Series) -> list[str]:
+    if not summary["comparisons"]:
+        return []
+    rivals = []
+    for test in summary["comparisons"]:
+        auroc = 0.5 if test["against"] == CHANCE else aurocs[test["against"]]
+        p_value = "p < 0.001" if test["p_value"] < 0.001 else f"p = {test['p_value']:.2g}"
+        rivals.append(f"{auroc:.2f} for {test['against']} ({p_value})")
+    where = "With whole families hidden" if summary["tested_on"] == FAMILY else "With each gene and its copies hidden"
+    sentence = f"{where}, the model's AUROC is {aurocs[summary['model']]:.2f}, against {', '.join(rivals)}."
+    if summary["model"] != "default" and "default" in aurocs:
+        sentence += f" The default model reaches {aurocs['default']:.2f}."
+    return [sentence]
+
+
+def _on_seen_families(summary: dict[str, Any], aurocs: pd.Series) -> list[str]:
+    if summary.get("tested_on") == RANDOM and summary["comparisons"]:
+        return []
+    return [
+        f"With a gene's relatives left in, the AUROC is {aurocs[summary['model']]:.2f}. That includes recognising "
+        "the relatives of known genes, so the verdict does not rest on it."
+    ]
+
+
+def _on_the_top(stress: str, top: int, known: int, by_chance: float | None) -> str:
+    if by_chance is None:
+        found = f"Of the top {top} genes, {known} were already known for {stress} when the model was made."
     else:
-        headline = f"Among labelled genes, expect about {found:.0f} of the top {top} to be {stress} genes."
-        outlook = (
-            f"That many were found with labels hidden, where chance gives {chance:.1f}. In a genome, expect fewer."
+        found = (
+            f"Of the top {top} genes, {known} are rediscoveries: known {stress} genes, found again with their labels "
+            f"hidden, where chance gives {by_chance:.1f}."
         )
-    comparisons = []
-    for kind, rows in metrics.groupby("folds", sort=False):
-        narrower = rows["background"].iloc[0] != summary["background"]
-        where = _KINDS[kind] if metrics["folds"].nunique() > 1 else "On held-out genes"
-        comparisons.append(_compare(where + _AMONG_LABELLED * narrower, rows.set_index("method"), model))
-    return Verdict(meaning, found, headline, outlook, comparisons)
-
-
-def _compare(where: str, rows: pd.DataFrame, model: str) -> Comparison:
-    """The model counts as ahead only by more than its own spread between folds."""
-    rows = rows.dropna(subset="auroc")
-    if model not in rows.index:
-        return Comparison(False, "Not tested", f"{where}, the model could not be tested: no fold holds both classes.")
-    rivals = (
-        rows["auroc"].drop(list({model, *_OTHER_MODELS}), errors="ignore").combine_first(pd.Series({"chance": 0.5}))
+    return (
+        f"{found} That leaves {top - known} new candidates among them. This run did not measure how many new "
+        "candidates will prove real, and the share of known genes is not that rate."
     )
-    own, best = rows.loc[model, "auroc"], rivals.idxmax()
-    ahead = bool(own - rivals[best] > rows.loc[model, "auroc_sd"])
-    outcome = "beats the simple baselines" if ahead else "is not clearly better than the simple baselines"
-    sentence = f"{where}, the model {outcome} (AUROC {own:.2f}, against {rivals[best]:.2f} for {best})."
-    if model != "default" and "default" in rows.index:
-        sentence += f" The default model reaches {rows.loc['default', 'auroc']:.2f}."
-    return Comparison(ahead, f"AUROC {own:.2f}, {'above' if ahead else 'not clearly above'} the baselines", sentence)
+
+
+def _meaning(stress: str, trained: dict[str, Any]) -> str:
+    resembles = (
+        f"A score, from 0 to 1, says how much a gene resembles the {trained['positives']:,} known {stress} genes"
+    )
+    if trained["background"] == "genome":
+        return f"{resembles} rather than all other genes."
+    return (
+        f"{resembles} rather than genes known for other stresses. So it tells which stress a stress gene answers "
+        "to, not whether a gene is a stress gene at all."
+    )

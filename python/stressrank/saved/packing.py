@@ -5,7 +5,7 @@ The names of these classes and of their fields are the format. Changing one need
 
 import hashlib
 import json
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -78,4 +78,6 @@ def load_scorer(stem: Path, lenses: dict[str, Lens]) -> Scorer:
                 return frozenset(items)
         return value
 
-    return unpack(read_json(stem.with_suffix(".json")))
+    scorer = unpack(read_json(stem.with_suffix(".json")))
+    # Format 1 held one repeat, as a plain list of genes.
+    return replace(scorer, member_of=np.atleast_2d(scorer.member_of))

@@ -22,10 +22,10 @@ class ProteinScorer:
             raise InputError(
                 "This model cannot score proteins: it was made without --proteins, or with too few of them."
             )
-        self.notes = []
+        self.notes = model.notes(self.scorers)
         if beyond := [name for name in model.manifest.layers if name not in next(iter(self.scorers.values())).needs]:
             self.notes.append(
-                f"These scores are from the sequence-only model: a bare protein has no {examples(beyond, 9)} evidence."
+                f"New proteins are scored by the sequence-only model: they have no {examples(beyond, 9)} evidence."
             )
         if unscored := [stress for stress in model.stresses if stress not in self.scorers]:
             self.notes.append(f"Not scored, having too few known proteins: {examples(unscored)}.")
@@ -48,7 +48,7 @@ class ProteinScorer:
         layers = [proteins_layer(dict(enumerate(letters)), len(names), homology)]
         if self._esm:
             layers.insert(0, embeddings_layer(np.arange(len(names)), self._esm.embed(letters), len(names)))
-        evidence = self.model.evidence(layers, names)
+        evidence, _ = self.model.evidence(layers, names)
         return {stress: self.model.score(stress, scorer, evidence, names) for stress, scorer in self.scorers.items()}
 
     def in_parts(self, sequences: dict[str, str], size: int) -> Iterator[dict[str, pd.DataFrame]]:

@@ -13,6 +13,7 @@ from stressrank.learn.balancing import admitted, stand_ins
 from stressrank.learn.evaluation import Fit, OutOfFold, Task, cross_validate, fold_seed, per_fold
 from stressrank.learn.folds import NEVER_TESTED, make_folds
 from stressrank.learn.models import model_maker
+from stressrank.learn.relatives import twins_alone
 from stressrank.protocol import Protocol
 from stressrank.protocol.plan import Trial, seeds_for
 from stressrank.study.watching import LOSS_EPOCHS, losses, permutation_importance
@@ -130,7 +131,8 @@ def benches(task: Task, protocol: Protocol, labels: Labels, model: str, seed: in
     """By whether the labels are shuffled. That comes before any filter, so that the filter's own effect shows."""
 
     def deal(folds: int, repeats: int) -> np.ndarray:
-        return make_folds(labels, None, folds, repeats, seed).to_numpy().T
+        table = make_folds(labels, twins_alone(labels.twins, len(labels.gene_ids)), folds, repeats, seed)
+        return table.filter(regex="^random_").to_numpy().T
 
     tasks = {False: task, True: task.shuffled(deal(protocol.learning.folds, 1)[0], seed)}
     return {key: Bench(one, protocol, deal, seeds_for(protocol, model, key), seed, cpus) for key, one in tasks.items()}

@@ -34,7 +34,8 @@ def selection_tables(
     features = Features.of(name.split("+"), training)
     progress(f"{name}: eliminating features")
     with threadpool_limits(1):
-        selected = select_features(features.matrix(training), bench.truth[training.rows], recipe.folds, bench.seed)
+        truth = bench.truth[training.rows]
+        selected = select_features(features.matrix(training), truth, training.own_groups, recipe.folds, bench.seed)
     curve = selected.curve.agg(["mean", "std"], axis=1).set_axis(["value", "sd"], axis=1).reset_index(names="kept")
     tables = {
         "selection_curve": [curve.assign(metric="auroc", style=style) for style in (PUBLISHED, UNBIASED)],

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from stressrank.errors import InputError, examples
-from stressrank.saved.model import SavedModel, quality, with_calls
+from stressrank.saved.model import SavedModel, quality
 from stressrank.saved.proteins import ProteinScorer
 from stressrank.web.queries import Query
 
@@ -59,9 +59,8 @@ class Service:
     def __init__(self, model: SavedModel, cpus: int) -> None:
         self.model = model
         self.quality = {stress: quality(model.scorer(stress)) for stress in model.stresses}
-        self._rankings = {
-            stress: _plain(with_calls(model.ranking(stress), model.scorer(stress))) for stress in model.stresses
-        }
+        self._rankings = {stress: _plain(model.ranking(stress)) for stress in model.stresses}
+        self._notes = model.notes({stress: model.scorer(stress) for stress in model.stresses})
         self.proteins, self.why_no_proteins = None, ""
         try:
             self.proteins = ProteinScorer(model, cpus)
@@ -138,7 +137,7 @@ class Service:
         ]
         notes = [f"Found under other IDs: {examples(others, 10)}."] * bool(others)
         tables = {stress: table.take(rows) for stress, table in self._rankings.items()}
-        return Answer(len(rows), self.quality, notes, tables, unknown, len(rows))
+        return Answer(len(rows), self.quality, notes + self._notes, tables, unknown, len(rows))
 
     def _work(self, scorer: ProteinScorer, proteins: dict[str, str], answer: Answer) -> None:
         parts = []

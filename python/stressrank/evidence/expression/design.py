@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stressrank.errors import InputError, Problems
+from stressrank.errors import InputError, Problems, examples
 from stressrank.io.files import safe_name
 from stressrank.io.samples import NO_GROUP, Sheet
 
@@ -29,14 +29,18 @@ class Design:
 
 
 def plan_designs(sheet: Sheet, *, model_study: bool = True) -> tuple[list[Design], list[str]]:
-    """One design per group and, with two groups, one for their interaction. Also notes for the report."""
+    """The designs for each group and for the groups' interaction. Also notes for the report."""
     problems = Problems()
     designs = []
     for group, samples in sheet.samples.groupby("group", sort=False):
         with problems.collect():
-            # A study that is confounded with condition spoils corrected counts just as much.
-            design = _group_design(sheet, group, samples, model_study=True)
-            designs.append(design if model_study else _group_design(sheet, group, samples, model_study=False))
+            _require_both_sides(sheet, group, samples)
+            for treatments, own in _by_studies(sheet, samples):
+                # A study that is confounded with condition spoils corrected counts just as much.
+                design = _group_design(sheet, group, own, treatments, model_study=True)
+                if not model_study:
+                    design = _group_design(sheet, group, own, treatments, model_study=False)
+                designs.append(design)
     names = [contrast.name.lower() for design in designs for contrast in design.contrasts]
     if len(set(names)) < len(names):
         problems.add(f"{sheet.name}: two pairs of group and condition give the same file name. Rename one.")
@@ -46,13 +50,31 @@ def plan_designs(sheet: Sheet, *, model_study: bool = True) -> tuple[list[Design
         f"The covariate {name} is modelled as a {'number' if _is_continuous(sheet.samples[name]) else 'category'}."
         for name in sheet.covariates
     ]
-    groups = sorted(sheet.samples["group"].unique(), key=str.lower)
-    if len(groups) == 2 and (interaction := _interaction_design(sheet, groups[1], model_study)):
-        designs.append(interaction)
-        notes.append(f"The interaction is the response in {groups[1]} minus the response in {groups[0]}.")
-    elif len(groups) > 1:
+    interactions = []
+    for treatments, own in _by_studies(sheet, sheet.samples):
+        groups = sorted(own["group"].unique(), key=str.lower)
+        if len(groups) == 2 and (both := _interaction_design(sheet, own, treatments, groups[1], model_study)):
+            interactions.append(both)
+            notes.append(f"The interaction is the response in {groups[1]} minus the response in {groups[0]}.")
+    if not interactions and sheet.samples["group"].nunique() > 1:
         notes.append("No interaction was tested: that needs exactly two groups with a treatment in common.")
-    return designs, notes
+    tested = {sample for design in designs for sample in design.matrix.index}
+    if untreated := sheet.samples["study"].drop(list(tested)).unique().tolist():
+        notes.append(
+            f"Samples of the study {examples(untreated)} have no treated ones beside them, and are in no test."
+        )
+    return designs + interactions, notes
+
+
+def _by_studies(sheet: Sheet, samples: pd.DataFrame) -> list[tuple[list[str], pd.DataFrame]]:
+    """Treatments, with the samples of the studies that have them.
+
+    Any other study says nothing of a treatment, but would change its genes' dispersions and so its p-values.
+    """
+    treatments: dict[frozenset[str], list[str]] = {}
+    for treatment, own in samples[samples["condition"] != sheet.control].groupby("condition", sort=False):
+        treatments.setdefault(frozenset(own["study"]), []).append(treatment)
+    return [(names, samples[samples["study"].isin(studies)]) for studies, names in treatments.items()]
 
 
 def indicators(column: pd.Series, reference: str | None = None) -> pd.DataFrame:
@@ -103,23 +125,36 @@ def _contrast_name(sheet: Sheet, prefix: str, treatment: str) -> str:
     return f"{prefix}_{safe_name(treatment)}" if sheet.samples["condition"].nunique() > 2 else prefix
 
 
-def _group_design(sheet: Sheet, group: str, samples: pd.DataFrame, model_study: bool) -> Design:
-    where = sheet.name if group == NO_GROUP else f"{sheet.name}, group {group}"
-    condition = samples["condition"]
-    if sheet.control not in condition.array or condition.nunique() < 2:
+def _where(sheet: Sheet, group: str) -> str:
+    return sheet.name if group == NO_GROUP else f"{sheet.name}, group {group}"
+
+
+def _require_both_sides(sheet: Sheet, group: str, samples: pd.DataFrame) -> None:
+    if sheet.control not in samples["condition"].array or samples["condition"].nunique() < 2:
         raise InputError(
-            f"{where}: there must be both {sheet.control} and treated samples.\n"
+            f"{_where(sheet, group)}: there must be both {sheet.control} and treated samples.\n"
             + _cross_table(sheet.samples, ["group"])
         )
+
+
+def _confounded(sheet: Sheet, group: str) -> InputError:
+    samples = sheet.samples[sheet.samples["group"] == group]
+    factors = [name for name in ["study", *sheet.covariates] if samples[name].nunique() > 1]
+    named = " and ".join("study (or batch)" if name == "study" else name for name in factors)
+    return InputError(
+        f"{_where(sheet, group)}: the effect of condition cannot be told apart from that of {named}. "
+        f"Treated samples need {sheet.control} samples that share their {named}.\n" + _cross_table(samples, factors)
+    )
+
+
+def _group_design(sheet: Sheet, group: str, samples: pd.DataFrame, treatments: list[str], model_study: bool) -> Design:
+    where, condition = _where(sheet, group), samples["condition"]
+    if sheet.control not in condition.array:
+        raise _confounded(sheet, group)
     tested = indicators(condition, sheet.control)
     matrix = independent_columns([*_nuisance(sheet, samples, model_study), tested])
     if not tested.columns.isin(matrix.columns).all():
-        factors = [name for name in ["study", *sheet.covariates] if samples[name].nunique() > 1]
-        raise InputError(
-            f"{where}: the effect of condition cannot be told apart from that of {' and '.join(factors)}. "
-            f"Treated samples need {sheet.control} samples that share their {' and '.join(factors)}.\n"
-            + _cross_table(samples, factors)
-        )
+        raise _confounded(sheet, group)
     if len(matrix) <= matrix.shape[1]:
         raise InputError(
             f"{where}: {len(matrix)} samples leave no replicates for a design of {matrix.shape[1]} terms. "
@@ -131,14 +166,14 @@ def _group_design(sheet: Sheet, group: str, samples: pd.DataFrame, model_study: 
             f"condition={treatment}",
             samples.index[condition.isin([sheet.control, treatment])].tolist(),
         )
-        for treatment in condition.unique()
-        if treatment != sheet.control
+        for treatment in treatments
     ]
     return Design(matrix, contrasts)
 
 
-def _interaction_design(sheet: Sheet, second_group: str, model_study: bool) -> Design | None:
-    samples = sheet.samples
+def _interaction_design(
+    sheet: Sheet, samples: pd.DataFrame, treatments: list[str], second_group: str, model_study: bool
+) -> Design | None:
     treated = indicators(samples["condition"], sheet.control)
     differently = treated.mul(samples["group"] == second_group, axis=0).add_prefix("interaction:")
     blocks = [*_nuisance(sheet, samples, model_study), indicators(samples["group"]), treated, differently]
@@ -149,7 +184,7 @@ def _interaction_design(sheet: Sheet, second_group: str, model_study: bool) -> D
             column,
             samples.index[samples["condition"].isin([sheet.control, treatment])].tolist(),
         )
-        for treatment in samples["condition"].unique()
+        for treatment in treatments
         if (column := f"interaction:condition={treatment}") in matrix
     ]
     return Design(matrix, contrasts) if contrasts else None

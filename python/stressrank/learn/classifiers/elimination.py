@@ -27,11 +27,11 @@ class Selected:
     curve: pd.DataFrame
 
 
-def select_features(matrix: np.ndarray, positive: np.ndarray, folds: int, seed: int) -> Selected:
+def select_features(matrix: np.ndarray, positive: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> Selected:
     """As scikit-learn's RFECV: the number of features is chosen on inner folds, each eliminating on its own."""
     sampled, _ = sample_genes(positive, MAX_KERNEL_GENES, seed)
     matrix, positive, areas = matrix[sampled], positive[sampled], []
-    for training, validation in inner_splits(positive, folds, seed):
+    for training, validation in inner_splits(positive, groups[sampled], folds, seed):
         held, truth = matrix[validation], positive[validation]
         path = eliminate(matrix[training], positive[training])
         areas.append({len(kept): float(auroc(truth, held[:, kept] @ weights)) for kept, weights in path})

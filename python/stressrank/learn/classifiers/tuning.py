@@ -5,17 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from stressrank.learn.classifiers.sweep import Matrix, Sweep
-from stressrank.learn.folds import random_folds
+from stressrank.learn.folds import inner_folds
 from stressrank.learn.metrics import quick_metrics
 from stressrank.protocol.grids import Setting
 from stressrank.protocol.learning import Learning
 
 
-def inner_splits(positive: np.ndarray, folds: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def inner_splits(
+    positive: np.ndarray, groups: np.ndarray, folds: int, seed: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Training and validation rows. There are fewer folds where a class has too few genes for them."""
     folds = max(min(folds, positive.sum(), (~positive).sum()), 2)
-    dealt = random_folds(positive, folds, np.random.default_rng(seed))
-    return ((np.flatnonzero(dealt != fold), np.flatnonzero(dealt == fold)) for fold in range(folds))
+    dealt = inner_folds(positive, groups, folds, np.random.default_rng(seed))
+    return ((np.flatnonzero(dealt != fold), np.flatnonzero(dealt == fold)) for fold in np.unique(dealt))
 
 
 def merit(truth: np.ndarray, scores: np.ndarray, recipe: Learning) -> np.ndarray:
@@ -24,12 +26,14 @@ def merit(truth: np.ndarray, scores: np.ndarray, recipe: Learning) -> np.ndarray
     return np.mean([metrics[name] for name in recipe.tune_by], axis=0)
 
 
-def choose(recipe: Learning, matrix: Matrix, positive: np.ndarray, seed: int) -> tuple[str, Setting, float]:
+def choose(
+    recipe: Learning, matrix: Matrix, positive: np.ndarray, groups: np.ndarray, seed: int
+) -> tuple[str, Setting, float]:
     """The best model and setting, and its merit. Of equals, the first in the grid wins."""
     tried = []
     for model in recipe.model:
         settings, merits = recipe.grids.settings(model), []
-        for training, validation in inner_splits(positive, recipe.inner_folds, seed):
+        for training, validation in inner_splits(positive, groups, recipe.inner_folds, seed):
             sweep = Sweep.fit(
                 model, settings, matrix[training], positive[training], seed, recipe.balancing == "class_weights"
             )

@@ -10,6 +10,7 @@ from stressrank.learn.default.trees import Trees
 from stressrank.learn.default.views import Lens
 from stressrank.learn.default.votes import HOMOLOGUES, PARTNERS, Votes
 from stressrank.learn.evidence import Genes
+from stressrank.protocol.plan import SEQUENCE_LAYERS
 
 _TREE_COMPONENTS = 4
 _GENES_PER_BLOCK = 2048
@@ -62,6 +63,14 @@ class Fitted:
         closeness = self.votes.closeness(genes.evidence)
         blocks = [self._explain_block(block, closeness[block.rows]) for block in genes.blocks(_GENES_PER_BLOCK)]
         return Explained(np.vstack([block.parts for block in blocks]), blocks[0].constant, blocks[0].features)
+
+    def can_call(self, genes: Genes) -> np.ndarray:
+        """Any string of letters has a composition and an embedding, so those alone are no grounds for a yes or no."""
+        grounds = self.votes.has_clear_homologue(genes)
+        for name, layer in genes.evidence.layers.items():
+            if name not in SEQUENCE_LAYERS:
+                grounds |= layer.covered[genes.rows]
+        return grounds
 
     def _explain_block(self, genes: Genes, closeness: np.ndarray) -> Explained:
         table = TreeTable.of(genes, self.lens, self.votes)

@@ -1,8 +1,10 @@
 """Kernel ridge regression on every kind of likeness between genes at once."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
+import pandas as pd
 from scipy import linalg, sparse
 
 from stressrank.learn.default.views import Lens
@@ -42,6 +44,9 @@ class Anchors:
             parts[HOMOLOGUES] = _WEIGHTS["homology"] * similar[:, self.positions].power(0.7).toarray()
         return parts
 
+    def kernel(self, genes: Genes, lens: Lens) -> np.ndarray:
+        return reduce(np.add, self.likeness(genes, lens).values())
+
 
 @dataclass(frozen=True)
 class KernelRidge:
@@ -50,19 +55,39 @@ class KernelRidge:
     mean: float
 
     @classmethod
-    def fit(cls, genes: Genes, positive: np.ndarray, lens: Lens, homology: bool) -> tuple["KernelRidge", np.ndarray]:
-        """Also gives what each training gene would score had it been left out, in closed form."""
-        views, mean = lens.look(genes.evidence), float(positive.mean())
-        points = {name: points[genes.rows] for name, points in views.points.items()}
-        anchors = Anchors(genes.rows, points, views.weighted_terms[genes.rows], homology)
-        kernel = np.vstack([sum(anchors.likeness(block, lens).values()) for block in genes.blocks(_ROWS)])
-        inverse = linalg.inv((kernel + kernel.T) / 2 + _RIDGE * np.eye(len(genes), dtype=np.float32))
-        weights = inverse @ (positive - mean).astype(np.float32)
-        return cls(anchors, weights, mean), positive - weights / np.diag(inverse)
+    def fit(
+        cls, genes: Genes, used: np.ndarray, positive: np.ndarray, lens: Lens, homology: bool
+    ) -> tuple["KernelRidge", np.ndarray]:
+        """Fits on the `used` genes. Also gives what every gene would score had its group been left out."""
+        training = genes[used]
+        views = lens.look(genes.evidence)
+        points = {name: points[training.rows] for name, points in views.points.items()}
+        anchors = Anchors(training.rows, points, views.weighted_terms[training.rows], homology)
+        kernel = np.vstack([anchors.kernel(block, lens) for block in training.blocks(_ROWS)])
+        inverse = linalg.inv((kernel + kernel.T) / 2 + _RIDGE * np.eye(len(training), dtype=np.float32))
+        mean = float(positive[used].mean())
+        weights = inverse @ (positive[used] - mean).astype(np.float32)
 
-    def predict(self, genes: Genes, lens: Lens) -> np.ndarray:
-        blocks = (self.anchors.likeness(block, lens).values() for block in genes.blocks(_ROWS))
-        return self.mean + np.concatenate([sum(part @ self.weights for part in parts) for parts in blocks])
+        # Leaving genes out of a ridge regression has a closed form, so nothing is fitted again.
+        members = _members(training.own_groups)
+        errors = weights / np.diag(inverse)
+        for own in members.values():
+            if len(own) > 1:
+                errors[own] = np.linalg.solve(inverse[np.ix_(own, own)], weights[own])
+        unseen = np.empty(len(genes))
+        unseen[used] = positive[used] - errors
+
+        of_others = []
+        for block in genes[~used].blocks(_ROWS):
+            likeness = anchors.kernel(block, lens)
+            scores = mean + likeness @ weights
+            for group, rows in _members(block.own_groups).items():
+                if group in members:
+                    own = members[group]
+                    scores[rows] -= likeness[rows] @ (errors[own] @ inverse[own])
+            of_others.append(scores)
+        unseen[~used] = np.concatenate(of_others)
+        return cls(anchors, weights, mean), unseen
 
     def explain(self, genes: Genes, lens: Lens) -> tuple[np.ndarray, list[tuple[str, str]]]:
         """Genes by features, adding up to the prediction less the mean, and each feature's layer and name."""
@@ -81,6 +106,11 @@ class KernelRidge:
         linear = 2 * _SHARPNESS * points * pull
         size = np.abs(linear) + 1e-12
         return linear + (total - linear.sum(axis=1, keepdims=True)) * size / size.sum(axis=1, keepdims=True)
+
+
+def _members(groups: np.ndarray) -> dict[int, np.ndarray]:
+    """Each group's places in the array."""
+    return pd.Series(groups).groupby(groups).indices
 
 
 def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from stressrank.learn.default.trees import Trees
 from stressrank.learn.default.views import Lens
 from stressrank.learn.default.votes import Votes
 from stressrank.learn.evidence import Genes
-from stressrank.learn.folds import random_folds
+from stressrank.learn.folds import inner_folds
 from stressrank.learn.metrics import best_threshold
 
 _INNER_FOLDS = 4
@@ -29,22 +29,19 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         self.seed = seed
 
     def fit(self, genes: Genes, classes: np.ndarray) -> Self:
-        rng, lens = np.random.default_rng(self.seed), genes.evidence.view(Lens.of)
+        rng = np.random.default_rng(self.seed)
+        lens = genes.evidence.view(Lens.of)
         sampled, weights = sample_genes(classes, {UNLABELLED: _MAX_UNLABELLED}, self.seed)
-        inner = random_folds(classes, _INNER_FOLDS, rng)
-        genome, rows, own = bool(np.sum(classes == UNLABELLED) >= _INNER_FOLDS), genes.rows[sampled], classes[sampled]
-        trees, unseen = [], []
-        for fold in range(_INNER_FOLDS):
-            votes, seen = Votes.of(genes[inner != fold], classes[inner != fold]), inner[sampled] != fold
-            table = TreeTable.of(genes[sampled], lens, votes).values
-            trees.append(Trees.fit(table[seen], own[seen], weights[seen], self.seed + fold, genome))
-            by_trees = trees[-1].explain(table[~seen]).sum(axis=2)
-            unseen.append(np.column_stack([*by_trees, votes.closeness(genes.evidence)[rows[~seen]]]))
-        in_order = np.vstack(unseen)[np.argsort(np.argsort(inner[sampled], kind="stable"))]
+        positive = classes[sampled] == POSITIVE
 
-        votes, positive = Votes.of(genes, classes), own == POSITIVE
-        kernel, by_kernel = _fit_kernel(genes[sampled], own, lens, rng)
-        members = np.column_stack([by_kernel, in_order, TreeTable.of(genes[sampled], lens, votes).homologues_vote])
+        # Each member scores every sampled gene as if it had seen neither that gene nor its group.
+        folds = inner_folds(classes, genes.own_groups, _INNER_FOLDS, rng)
+        trees, by_trees = _fit_trees(genes, classes, folds, sampled, weights, lens, self.seed)
+        kernel, by_kernel = _fit_kernel(genes[sampled], classes[sampled], lens, rng)
+        votes = Votes.of(genes, classes)
+        by_homologues = votes.of_homologues_outside_group(genes[sampled])
+
+        members = np.column_stack([by_kernel, by_trees, by_homologues])
         slopes, intercept = _calibrate(members, positive, weights)
         self.threshold_ = best_threshold(positive, expit(members @ slopes + intercept), weights)
         self.classes_ = np.array([0, 1])
@@ -56,7 +53,36 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         return np.column_stack([1 - scores, scores])
 
     def predict(self, genes: Genes) -> np.ndarray:
-        return (self.predict_proba(genes)[:, 1] >= self.threshold_).astype(int)
+        reaches = self.predict_proba(genes)[:, 1] >= self.threshold_
+        return (reaches & self.can_call(genes)).astype(int)
+
+    def can_call(self, genes: Genes) -> np.ndarray:
+        return self.fitted_.can_call(genes)
+
+
+def _fit_trees(
+    genes: Genes,
+    classes: np.ndarray,
+    folds: np.ndarray,
+    sampled: np.ndarray,
+    weights: np.ndarray,
+    lens: Lens,
+    seed: int,
+) -> tuple[list[Trees], np.ndarray]:
+    """Trees for each inner fold, and the sampled genes' scores by them and by closeness, out of fold."""
+    has_unlabelled = bool(np.sum(classes == UNLABELLED) >= _INNER_FOLDS)
+    trees, scores, scored = [], [], []
+    for fold in np.unique(folds[sampled]).tolist():
+        votes = Votes.of(genes[folds != fold], classes[folds != fold])
+        table = TreeTable.of(genes[sampled], lens, votes).values
+        seen = folds[sampled] != fold
+        fitted = Trees.fit(table[seen], classes[sampled][seen], weights[seen], seed + fold, has_unlabelled)
+        by_trees = fitted.explain(table[~seen]).sum(axis=2)
+        by_closeness = votes.closeness(genes.evidence)[genes.rows[sampled][~seen]]
+        trees.append(fitted)
+        scores.append(np.column_stack([*by_trees, by_closeness]))
+        scored.append(np.flatnonzero(~seen))
+    return trees, np.vstack(scores)[np.argsort(np.concatenate(scored))]
 
 
 def _fit_kernel(
@@ -68,10 +94,7 @@ def _fit_kernel(
     positives = order[classes[order] == POSITIVE][: _MAX_KERNEL_GENES // 2]
     negatives = order[classes[order] == (OTHER_STRESS if among_labelled else UNLABELLED)]
     used = np.isin(np.arange(len(classes)), [*positives, *negatives[: _MAX_KERNEL_GENES - len(positives)]])
-    scores = np.empty(len(classes))
-    kernel, scores[used] = KernelRidge.fit(genes[used], classes[used] == POSITIVE, lens, among_labelled)
-    scores[~used] = kernel.predict(genes[~used], lens)
-    return kernel, scores
+    return KernelRidge.fit(genes, used, classes == POSITIVE, lens, among_labelled)
 
 
 def _calibrate(members: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, float]:

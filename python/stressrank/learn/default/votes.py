@@ -50,6 +50,23 @@ class Votes:
             votes[HOMOLOGUES] = self._of_homologues(similar)
         return votes
 
+    def of_homologues_outside_group(self, genes: Genes) -> np.ndarray:
+        """The homologues' vote without each gene's own group: one column, or none without proteins."""
+        if (similar := homologues(genes, len(self.marks))) is None:
+            return np.empty((len(genes), 0))
+        if genes.groups is not None:
+            similar.data *= genes.own_groups[similar.row] != genes.groups[similar.col]
+        return self._of_homologues(similar)[:, :1]
+
+    def has_clear_homologue(self, genes: Genes) -> np.ndarray:
+        """Whether a labelled voter, other than the gene itself, is more like it than chance allows."""
+        layer = genes.evidence.layers.get("proteins")
+        if layer is None or layer.links is None:
+            return np.zeros(len(genes), bool)
+        links = layer.links.matrix if layer.links.clear is None else layer.links.clear
+        clear = _to_others(genes, links, len(self.marks))
+        return clear.tocsr() @ self.marks[:, ANY_STRESS] > 0
+
     def partners(self, genes: Genes) -> np.ndarray | None:
         network = genes.evidence.links("interactions")
         return None if network is None else network[genes.rows] @ self._marks_at(genes.evidence.positions)
@@ -110,6 +127,10 @@ def homologues(genes: Genes, training_genes: int) -> sparse.coo_array | None:
     """Each gene's likeness to the labelled genes other than itself, if there are proteins."""
     if (homology := genes.evidence.links("proteins")) is None:
         return None
+    return _to_others(genes, homology, training_genes)
+
+
+def _to_others(genes: Genes, homology: sparse.csr_array, training_genes: int) -> sparse.coo_array:
     similar = homology[genes.rows].tocoo()
     other = similar.col != genes.evidence.positions[genes.rows][similar.row]
     return sparse.coo_array((similar.data * other, similar.coords), (len(genes), training_genes))

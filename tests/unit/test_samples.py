@@ -1,0 +1,161 @@
+"""Mistakes in a sample sheet or in the labels, which would otherwise change the results without a word."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from stressrank.errors import InputError
+from stressrank.evidence.expression.design import plan_designs
+from stressrank.evidence.expression.mix_ups import check_conditions
+from stressrank.io.counts import read_counts
+from stressrank.io.labels import read_labels
+from stressrank.io.layers import Layer
+from stressrank.io.samples import read_sheet
+from support.machine import case, real_data
+from support.peers import read
+
+
+def sheet_of(write, conditions, **options):
+    return read_sheet(write("sample,condition\n" + "".join(f"s{n},{c}\n" for n, c in enumerate(conditions))), **options)
+
+
+def mixed_up(counts, sheet, trusted=()):
+    try:
+        check_conditions(counts, sheet, trusted)
+    except InputError as error:
+        return set(re.findall(r"(\S+) is marked", error.args[0]))
+    return set()
+
+
+def submergence():
+    """The ordinary RNA-seq of the root study."""
+    samples = read(real_data("rice") / "submergence_samples.tsv")
+    samples = samples[samples.index.str.startswith("TOT")]
+    counts = read_counts(real_data("rice") / "submergence_counts.txt.gz", samples.index.tolist()).values
+    conditions = samples["Treatment"].map({"CON": "control", "SUB": "submergence"})
+    return pd.DataFrame({"condition": conditions, "study": "roots"}), counts
+
+
+@pytest.mark.parametrize("name", ["swapped", "mislabelled"])
+def test_a_sample_of_another_condition_stops_the_check_by_name(cli, tmp_path, name):
+    sheet = case(f"samples/{name}.csv")
+    wrong = read_sheet(real_data("rice") / "samples.csv").samples.compare(read_sheet(sheet).samples).index
+    inputs = ["check", "--input", sheet, "--counts", real_data("rice") / "counts.tsv.gz", "--outdir", tmp_path]
+    refusal = cli(*inputs, status=1)
+    assert set(re.findall(r"(\S+) is marked", refusal)) == set(wrong)
+    cli(*inputs, "--trust_samples", re.search(r"--trust_samples '(.*)'", refusal)[1])
+
+
+def test_counts_from_reads_are_checked_when_they_are_merged(cli, tmp_path):
+    counts = real_data("rice") / "counts.tsv.gz"
+    cli("merge-counts", "--input", case("samples/swapped.csv"), "--counts", counts, "--outdir", tmp_path)
+    assert "NC1 is marked drought" in json.loads((tmp_path / "problems.json").read_text())[0]
+
+
+@pytest.mark.parametrize(
+    ("folder", "sheet", "counts", "control"),
+    [
+        ("rice", "samples.csv", "counts.tsv.gz", "control"),
+        ("rice", "submergence_samples.tsv", "submergence_counts.txt.gz", "CON"),
+        ("nivara", "samples.csv", "counts.tsv.gz", "control"),
+        ("arabidopsis_counts", "samples.tsv", "counts.tsv.gz", "C"),
+    ],
+)
+def test_every_real_study_passes(folder, sheet, counts, control):
+    design = read_sheet(real_data(folder) / sheet, control)
+    assert mixed_up(read_counts(real_data(folder) / counts, design.samples.index.tolist()).values, design) == set()
+
+
+def test_a_swap_within_a_group_is_found():
+    design = read_sheet(real_data("nivara") / "samples.csv")
+    pair = design.samples[design.samples["group"] == "BJ89"].drop_duplicates("condition").index
+    counts = read(real_data("nivara") / "counts.tsv.gz").rename(columns=dict(zip(pair, pair[::-1], strict=True)))
+    assert mixed_up(counts, design) == set(pair)
+
+
+@pytest.mark.parametrize("replicates", [3, 4, 8])
+def test_studies_with_no_response_pass(write, replicates):
+    design = sheet_of(write, ["control", "drought"] * replicates)
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        means = rng.lognormal(4, 1.5, (2000, 1)) * rng.lognormal(0, 0.3, 2 * replicates)
+        counts = pd.DataFrame(rng.negative_binomial(10, 10 / (10 + means)), columns=design.samples.index)
+        assert mixed_up(counts, design) == set()
+
+
+@pytest.mark.parametrize("slip", ["contol", "cotnrol", "controll", "Ctrl", "drougth", "drough"])
+def test_a_misspelt_condition_is_refused(write, slip):
+    with pytest.raises(InputError, match=f"line 2: the condition '{slip}' looks like a misspelling"):
+        sheet_of(write, [slip, *["control", "drought"] * 3])
+
+
+@pytest.mark.parametrize("pair", [("salt 1h", "salt 3h"), ("light", "night"), ("drought", "drought+ABA")])
+def test_conditions_that_only_look_alike_pass(write, pair):
+    assert sheet_of(write, ["control", *pair] * 2).samples["condition"].nunique() == 3
+
+
+def test_a_treatment_cannot_be_the_control_beside_a_control(write):
+    with pytest.raises(InputError, match="turn every fold change round"):
+        sheet_of(write, ["control", "drought"] * 2, control="drought")
+
+
+def test_a_batch_is_a_study(write):
+    with pytest.raises(InputError, match="cannot be told apart from that of study"):
+        plan_designs(read_sheet(case("samples/sheet_batch.csv")))
+
+
+@pytest.mark.parametrize("covariates", [[], ["--covariates", "batch"]])
+def test_a_batch_column_gives_the_results_of_a_study_column(cli, study, checked, layers, write, tmp_path, covariates):
+    sheet = write((study / "samples_for_counts.csv").read_text().replace("study", "Batch"), "samples.csv")
+    shared = ["--counts", study / "counts.tsv", *covariates, "--outdir", tmp_path]
+    cli("check", "--input", sheet, *shared)
+    cli("de", "--input", tmp_path / "samples.tsv", *shared, "--cpus", 1)
+    pd.testing.assert_frame_equal(read(tmp_path / "de_tolerant.tsv"), read(checked / "de_tolerant.tsv"))
+
+
+def test_a_study_without_the_treatment_does_not_move_its_results(cli, tmp_path):
+    rice = real_data("rice")
+    root_samples, root_counts = submergence()
+    root_counts.to_csv(tmp_path / "roots.csv")
+    pd.concat([pd.read_csv(rice / "samples.csv", index_col=0), root_samples]).to_csv(tmp_path / "both.csv")
+    both = ["--input", tmp_path / "both.csv", "--outdir", tmp_path / "both"]
+    cli("merge-counts", *both, "--counts", rice / "counts.tsv.gz", "--counts", tmp_path / "roots.csv")
+    cli("de", *both, "--counts", tmp_path / "both/counts.tsv")
+    cli("de", "--input", rice / "samples.csv", "--counts", rice / "counts.tsv.gz", "--outdir", tmp_path / "alone")
+    alone = read(tmp_path / "alone/de_all.tsv")
+    pd.testing.assert_frame_equal(read(tmp_path / "both/de_all_drought.tsv").loc[alone.index], alone)
+
+
+def test_a_tables_name_changes_none_of_its_evidence(cli, checked, layers, tmp_path):
+    values = []
+    for name in ("mine", "interaction_with_aba", "de_interaction"):
+        (tmp_path / f"{name}.tsv").write_bytes((checked / "de_tolerant.tsv").read_bytes())
+        table = ["--de_table", tmp_path / f"{name}.tsv"]
+        cli("expression-layer", "--genes", checked / "genes.txt", *table, "--outdir", tmp_path / name)
+        values.append(Layer.load(tmp_path / name).columns.to_numpy())
+    np.testing.assert_array_equal(values[0], values[1])
+    np.testing.assert_array_equal(values[0], values[2])
+
+
+@pytest.mark.parametrize(
+    ("cell", "stresses"),
+    [
+        ("Drought stress", {"drought"}),
+        ("drought_tolerance", {"drought"}),
+        ("water deficit", {"drought"}),
+        ("drought/salt", {"drought", "salt"}),
+        ("Drought and heat", {"drought", "heat"}),
+        ("salinity; drought", {"drought", "salt"}),
+        ("Na+/K+ balance", {"na+/k+ balance"}),
+    ],
+)
+def test_each_way_of_naming_a_stress(write, cell, stresses):
+    labels = read_labels(write(f"gene_id\tstress\ng1\tdrought\ng2\tsalt\ng3\t{cell}\n"), [])
+    assert set(labels["stress"][labels["gene_id"] == "g3"]) == stresses
+
+
+def test_the_reported_spellings_lose_no_known_gene():
+    assert (read_labels(case("samples/labels_spellings.tsv"), ["drought"])["stress"] == "drought").sum() == 55
