@@ -1,6 +1,7 @@
 #!/usr/bin/env nextflow
 
 include { checkedParameters; helpText } from './workflows/parameters'
+include { claimResults; unfinishedFolder } from './workflows/results'
 include { code; stash } from './workflows/support'
 include { PRESET } from './workflows/preset'
 include { INPUTS } from './workflows/inputs'
@@ -23,6 +24,8 @@ workflow {
         PRESET.out.subscribe { _parameters -> log.info('\nThe preset is in the cache, and nothing else was run.') }
         return
     }
+    claimResults(given)
+
     INPUTS(PRESET.out, given)
     run = INPUTS.out
 
@@ -33,7 +36,7 @@ workflow {
     LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, LAYERS.out.families, PROTEINS.out.esm, given)
     INTERPRETATION(run, LEARNING.out.ranked)
 
-    info = "${given.outdir}/pipeline_info"
+    info = unfinishedFolder(given).resolve('pipeline_info')
     parameters = run
         .map { r -> r.given.collectEntries { name, value -> [name, value instanceof List ? value.collect { path -> path.toUriString() } : value] } }
         .map { shown -> groovy.json.JsonOutput.prettyPrint(groovy.json.JsonOutput.toJson(shown)) }
@@ -55,5 +58,4 @@ workflow {
         parameters,
         versions,
     )
-    REPORT.out.report.subscribe { _report -> log.info("\nThe report${given.demo ? ', on simulated data,' : ''} is ${file(given.outdir, glob: false).resolve('report.html').toUriString()}") }
 }

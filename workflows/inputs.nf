@@ -26,7 +26,7 @@ workflow INPUTS {
         code('check'),
         parameters.map { p ->
             def named = p.subMap(['labels', 'input', 'counts', 'de_table', 'fasta', 'gff', 'chromosome_aliases', 'features', 'ppi', 'ppi_aliases', 'terms', 'proteins', 'families', 'id_map', 'go_annotations', 'go_obo', 'regions', 'model'])
-            def settings = p.subMap(['stress', 'background', 'control', 'covariates', 'drop_features'])
+            def settings = p.subMap(['stress', 'background', 'control', 'covariates', 'trust_samples', 'drop_features'])
             namedFiles(named + [protocol: [protocol]]) + [options(settings + [has_hisat2_index: p.hisat2_index as boolean, has_embeddings: p.embeddings as boolean])]
         },
     )
@@ -74,7 +74,7 @@ def describeRun(parameters, checked) {
     def missing = runs.collectMany { run ->
         run.reads.findAll { path -> !path.exists() }.collect { path -> "${parameters.input[0].name}, line ${run.line}: there is no ${path.toUriString()}." }
     }
-    def problems = readJson(checked.resolve('problems.json')) + missing + esmFaults(parameters.embeddings) + outdirFaults(parameters, plan)
+    def problems = readJson(checked.resolve('problems.json')) + missing + esmFaults(parameters.embeddings)
     if (!problems) {
         readJson(checked.resolve('findings.json')).notes.each { note -> log.info("Note: ${note}") }
     }
@@ -92,23 +92,6 @@ def describeRun(parameters, checked) {
 def esmFaults(embeddings) {
     def folder = embeddings ? file(embeddings, glob: false) : null
     return folder?.isDirectory() && !folder.resolve('model.safetensors').exists() ? ["--embeddings: ${folder} has no model.safetensors."] : []
-}
-
-// A new model replaces the whole of the old one, which must not cost the user a stress, or real results.
-def outdirFaults(parameters, plan) {
-    def folder = file(parameters.outdir, glob: false).resolve('model')
-    if (!plan.fits || !folder.resolve('model.json').exists()) {
-        return []
-    }
-    def saved = null
-    try {
-        saved = readJson(folder.resolve('model.json'))
-    }
-    catch (groovy.json.JsonException _cutShort) {
-        return []
-    }
-    def lost = saved.stresses.keySet().toList() - (parameters.demo ? [] : plan.stresses.collect { stress -> stress.name })
-    return lost && !saved.simulated ? ["This run would replace ${folder}, and lose its model for ${lost.join(', ')}. Give another --outdir, or delete that folder."] : []
 }
 
 def besideSheet(sheet, path) {

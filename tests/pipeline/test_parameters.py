@@ -20,7 +20,7 @@ def test_faulty_parameters_stop_the_run_together(tmp_path):
         "mean --labels?",
         "mean --id_map?",
         "--seed takes",
-        "no ",
+        "--counts: there is no ",
         "'b.tsv' belongs",
         "--ppi is given twice",
     ):
@@ -58,14 +58,6 @@ def test_a_finished_expression_table_alone(cli, study, tmp_path):
     inputs = ["--labels", study / "labels.tsv", "--de_table", "de_tolerant.tsv"]
     done = run(tmp_path, *inputs, "--protocol", quick_protocol(tmp_path))
     assert done.table("drought/metrics.tsv")["auroc"].iloc[0] > 0.7
-
-
-def test_a_run_for_another_stress_does_not_take_the_earlier_model_with_it(study, model, tmp_path):
-    earlier = shutil.copytree(model, tmp_path / "results/model") / "model.json"
-    earlier.write_text(json.dumps(json.loads(earlier.read_text()) | {"simulated": False}))
-    (tmp_path / "labels.tsv").write_text((study / "labels.tsv").read_text().replace("drought", "frost"))
-    stopped = run(tmp_path, "--labels", "labels.tsv", "--features", study / "features.tsv", succeeds=False)
-    assert "lose its model for drought" in stopped.output and stopped.ran() == {"CHECK_INPUTS"}
 
 
 def test_a_parameter_with_one_dash_is_named(tmp_path):
