@@ -7,7 +7,6 @@ process MERGE_COUNTS {
     path 'code.zip'
     path 'input/samples.tsv'
     path counts, stageAs: 'counts?/*'
-    path id_map, stageAs: 'id_map/*'
     val settings
 
     output:
@@ -17,6 +16,6 @@ process MERGE_COUNTS {
     script:
     """
     stressrank-task ${task.cpus} code.zip merge-counts --input input/samples.tsv \\
-        ${option('counts', counts)} ${option('id_map', id_map)} ${settings} --outdir .
+        ${option('counts', counts)} ${settings} --outdir .
     """
 }

@@ -8,7 +8,7 @@ process SAVE_MODEL {
     path 'labels.json'
     path layers, stageAs: 'layers/*'
     path 'scorers/*'
-    tuple path('evidence.json'), path(references), path(id_map, stageAs: 'input/*')
+    tuple path('genes.txt'), path('evidence.json'), path(references), path(id_map, stageAs: 'input/*')
     path esm, stageAs: 'esm'
     val settings
 
@@ -17,7 +17,7 @@ process SAVE_MODEL {
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip save-model --labels labels.json ${option('layer', layers)} --scorers scorers --protocol evidence.json \\
+    stressrank-task ${task.cpus} code.zip save-model --labels labels.json --genes genes.txt ${option('layer', layers)} --scorers scorers --protocol evidence.json \\
         ${option('references', references)} ${option('id_map', id_map)} ${option('esm', esm)} ${settings} --outdir model
     """
 }

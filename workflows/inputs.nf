@@ -27,6 +27,8 @@ workflow INPUTS {
         parameters.map { p ->
             def named = p.subMap(['labels', 'input', 'counts', 'de_table', 'fasta', 'gff', 'chromosome_aliases', 'features', 'ppi', 'ppi_aliases', 'terms', 'proteins', 'families', 'id_map', 'go_annotations', 'go_obo', 'regions', 'model'])
             def settings = p.subMap(['stress', 'background', 'control', 'covariates', 'trust_samples', 'drop_features'])
+            // salmon and kallisto give every sample's file one name, so its folder must say which it is.
+            settings.counts_folder = p.counts.collect { path -> path.toAbsolutePath().parent.name }
             namedFiles(named + [protocol: [protocol]]) + [options(settings + [has_hisat2_index: p.hisat2_index as boolean, has_embeddings: p.embeddings as boolean])]
         },
     )
@@ -76,13 +78,14 @@ def describeRun(parameters, checked) {
     }
     def problems = readJson(checked.resolve('problems.json')) + missing + esmFaults(parameters.embeddings)
     if (!problems) {
+        plan.readings.each { reading -> log.info(reading) }
         readJson(checked.resolve('findings.json')).notes.each { note -> log.info("Note: ${note}") }
     }
     if (plan.fits && !problems) {
         log.info("Up to ${String.format(java.util.Locale.US, '%,d', plan.fits)} model fits lie ahead.")
     }
 
-    def written = ['genes.txt', 'gene_ids.txt', 'labels.json', 'families.tsv', 'proteins.faa', 'references.faa', 'samples.tsv', 'read_samples.json', 'regions.tsv', 'learning.json', 'study.json', 'evidence.json', 'findings.json', 'versions.yml']
+    def written = ['genes.txt', 'gene_ids.txt', 'counts.tsv', 'labels.json', 'families.tsv', 'proteins.faa', 'references.faa', 'samples.tsv', 'read_samples.json', 'regions.tsv', 'learning.json', 'study.json', 'evidence.json', 'findings.json', 'versions.yml']
         .collect { name -> checked.resolve(name) }
         .findAll { path -> path.exists() }
     def clustered = files("${checked}/to_cluster/*.faa").collect { path -> byContent(path) }

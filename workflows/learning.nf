@@ -40,7 +40,7 @@ workflow LEARNING {
         labels,
         layers,
         RANK.out.scorers.collect(sort: true),
-        training.map { r -> [r.evidence, r.references ?: [], r.given.id_map] },
+        training.map { r -> [r.genes, r.evidence, r.references ?: [], r.given.id_map] },
         esm,
         options([simulated: given.demo]),
     )

@@ -3,19 +3,26 @@
 // A file in the work folder whose path depends only on its content, so equal content reruns nothing.
 // Two threads must not store the same file: the second would change its time, and -resume would repeat its task.
 def stash(name, bytes) {
-    def digest = java.security.MessageDigest.getInstance('SHA-256').digest(bytes).encodeHex().toString()
-    def target = workflow.workDir.resolve("by-content/${digest.take(32)}/${name}")
+    def digest = java.security.MessageDigest.getInstance('SHA-256').digest(bytes)
+    return stored(name, digest) { partial -> partial.bytes = bytes }
+}
+
+// The same for a file, which may be too large to hold.
+def byContent(path) {
+    def digest = java.security.MessageDigest.getInstance('SHA-256')
+    path.eachByte(1000000) { block, length -> digest.update(block, 0, length) }
+    return stored(path.name, digest.digest()) { partial -> path.copyTo(partial) }
+}
+
+def stored(name, digest, write) {
+    def target = workflow.workDir.resolve("by-content/${digest.encodeHex().toString().take(32)}/${name}")
     if (!target.exists()) {
         target.parent.mkdirs()
         def partial = target.resolveSibling("${java.util.UUID.randomUUID()}.partial")
-        partial.bytes = bytes
+        write.call(partial)
         partial.moveTo(target)
     }
     return target
-}
-
-def byContent(path) {
-    return stash(path.name, path.bytes)
 }
 
 // One of the YAML files under assets/, by name, or else the user's own.

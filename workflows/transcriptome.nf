@@ -17,8 +17,8 @@ workflow TRANSCRIPTOME {
     samples = run.map { r -> r.samples }
     design = given.subMap(['control', 'covariates'])
     control = options(given.subMap(['control']))
-    sources = counts_from_reads.toList().map { own -> own + given.counts }.filter { paths -> paths }
-    MERGE_COUNTS(code('merge-counts'), samples, sources, run.map { r -> r.given.id_map }, options(design + given.subMap(['trust_samples'])))
+    sources = counts_from_reads.toList().map { own -> [own] }.combine(run).map { own, r -> own + (r.counts ? [r.counts] : []) }.first()
+    MERGE_COUNTS(code('merge-counts'), samples, sources, options(design + given.subMap(['trust_samples'])))
     raw = MERGE_COUNTS.out.counts.map { table, problems ->
         readJson(problems) ? error(bulleted('The reads are counted. Put this right, then -resume:', readJson(problems))) : table
     }

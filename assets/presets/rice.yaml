@@ -4,6 +4,7 @@ files:
   # funRiceGenes (Yao et al. 2018). It changes over time, so it has no checksum.
   labels:
     url: https://funricegenes.github.io/geneKeyword.table.txt
+    encoding: latin-1
     extract:
       gene: RAPdb
       columns: [Keyword, Title]
@@ -34,9 +35,12 @@ files:
     url: https://rapdb.dna.naro.go.jp/download/archive/RAP-MSU_2026-02-05.txt.gz
   terms:
     url: &annotation https://rapdb.dna.naro.go.jp/download/archive/irgsp1/IRGSP-1.0_representative_annotation_2026-02-05.tsv.gz
+    # Only IDs are taken from it, and Latin-1 passes whatever its curators' notes hold.
+    encoding: latin-1
     extract: {gene: Locus_ID, columns: [GO, InterPro], pattern: 'GO:\d{7}|IPR\d{6}'}
   go_annotations:
     url: *annotation
+    encoding: latin-1
     extract: {gene: Locus_ID, columns: GO, pattern: 'GO:\d{7}'}
   # The Gene Ontology Consortium
   go_obo:

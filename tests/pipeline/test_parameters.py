@@ -1,7 +1,10 @@
 import json
 import shutil
 
+import pandas as pd
+
 from support.machine import ROOT
+from support.peers import read
 from support.pipeline import quick_protocol, run
 
 
@@ -51,6 +54,33 @@ def test_awkward_names_stay_text(study, tmp_path):
     report = (done.results / "report.html").read_text()
     assert "&lt;b&gt;dry" in report and "<b>dry" not in report and "<i>" not in report
     assert not list(tmp_path.rglob("made"))
+
+
+def test_salmons_folders_and_labels_by_symbol_give_one_gene_id_everywhere(study, tmp_path):
+    counts = read(study / "counts.tsv")
+    for sample, column in counts.items():
+        (tmp_path / "salmon" / sample).mkdir(parents=True)
+        isoforms = pd.concat([(column / 2).add_suffix(f".{number}") for number in (1, 2)])
+        isoforms.rename("NumReads").rename_axis("Name").to_csv(tmp_path / "salmon" / sample / "quant.sf", sep="\t")
+    symbols = pd.Series([f"ABC{number}" for number in range(len(counts))], counts.index, name="symbol")
+    symbols.to_csv(tmp_path / "symbols.csv")
+    labels = read(study / "labels.tsv").rename(symbols)
+    labels.loc["RD29A"] = "drought"
+    labels.to_csv(tmp_path / "labels.csv")
+    (tmp_path / "copy.config").write_text("process.stageInMode = 'copy'")
+
+    inputs = ["--input", study / "samples_for_counts.csv", "--counts", "salmon/*/quant.sf", "--id_map", "symbols.csv"]
+    inputs += ["--labels", "labels.csv", "--features", study / "features.tsv", "-c", "copy.config"]
+    done = run(tmp_path, *inputs, "--protocol", quick_protocol(tmp_path))
+    ranking = done.table("drought/ranking.tsv")
+    assert done.table("counts/counts.tsv").equals(counts)
+    for name in ("expression/de_tolerant.tsv", "features/gene_table.tsv", "features/folds.tsv"):
+        assert set(done.table(name).index) == set(ranking.index) == set(counts.index)
+    known = ranking[ranking["known"] == 1]
+    assert known["given_id"].tolist() == symbols[known.index].tolist()
+    report = (done.results / "report.html").read_text()
+    assert "RD29A" in done.output and "RD29A" in report.split('class="verdict"')[1].split("</div>")[0]
+    assert "was read as salmon's counts" in done.output and "How each file was read" in report
 
 
 def test_a_finished_expression_table_alone(cli, study, tmp_path):

@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from stressrank.io.counts import read_counts
 from stressrank.simulate.counts import balanced_samples
 from support.machine import real_data
 from support.peers import read, rscript, simulated_counts, write_experiment
+from support.readers import read_counts
 
 
 def simulated():
@@ -19,7 +19,7 @@ def two_rice_studies():
     leaves = pd.read_csv(folder / "samples.csv", index_col=0)
     names = [f"TOT{kind}OSROOT{n}" for kind in ("CON", "SUB") for n in range(1, 5)]
     roots = pd.DataFrame({"study": "roots", "condition": ["control"] * 4 + ["drought"] * 4}, names)
-    tables = [read(folder / "counts.tsv.gz"), read_counts(folder / "submergence_counts.txt.gz", names).values]
+    tables = [read(folder / "counts.tsv.gz"), read_counts(folder / "submergence_counts.txt.gz", names)]
     counts = pd.concat([table.rename(str.upper) for table in tables], axis=1, join="inner")
     return counts[::12].astype(int), pd.concat([leaves, roots])
 

@@ -56,6 +56,8 @@ def make_model(checked, layers, folder, stresses=("drought",), folds=3):
     command(
         *("save-model", "--labels", checked / "labels.json", *layer_options(layers), "--scorers", folder / "_scorers"),
         *(
+            "--genes",
+            checked / "genes.txt",
             "--references",
             checked / "references.faa",
             "--protocol",

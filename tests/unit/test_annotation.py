@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from stressrank.errors import InputError
-from stressrank.io.annotation import read_exons
+from stressrank.io.annotation import read_annotation
 from stressrank.io.genome import fasta_lengths
 from stressrank.reads.reference import intron_limit, introns, place_on_genome
 from support.machine import real_data
@@ -15,6 +15,10 @@ def annotation(*rows):
         kind, start, end, strand, attributes = row.split(" ", 4)
         lines.append(f"Chr1\t.\t{kind}\t{start}\t{end}\t.\t{strand}\t.\t{attributes}\n")
     return "".join(lines)
+
+
+def read_exons(path):
+    return read_annotation(path).exons
 
 
 def spans(path):

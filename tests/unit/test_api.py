@@ -1,5 +1,6 @@
 import gzip
 import io
+import textwrap
 import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -64,6 +65,9 @@ def test_a_job_and_many_clients_at_once_give_each_protein_the_same_score(client,
         ("genes", '{"ids": ["nosuch"]}', 404, "look like Sim"),
         ("genes", '{"ids": [1]}', 400, "Send JSON"),
         ("genes", "[", 400, "Send JSON"),
+        ("genes", "[" * 200_000, 400, "Send JSON"),
+        ("genes", '{"ids": ["\\ud800"]}', 400, "Send JSON"),
+        ("proteins", b">\xe9\nMEL", 400, "not UTF-8"),
         ("genes", '{"ids": [%s]}' % ",".join(f'"{n}"' for n in range(5001)), 413, "limit is 5,000"),  # noqa: UP031
         ("proteins", "", 400, "no sequences"),
         ("proteins", ">a\nME%L", 400, "holds '%'"),
@@ -86,6 +90,45 @@ def test_uploads_as_people_save_them(client):
         assert "Scores of 2 genes" in page and "Not in the model" not in page
     expands = (io.BytesIO(gzip.compress(b"a\n" * 10_000_000)), "ids.gz")
     assert client.post("/", data={"file": expands}).status_code == 413
+
+
+def submit(client, text=None, upload=None):
+    """The names on the page of results, or the refusal."""
+    data = {"query": text} if upload is None else {"file": (io.BytesIO(upload), "mine.xlsx")}
+    sent = client.post("/", data=data)
+    if sent.status_code != 303:
+        return sent.status_code
+    return [gene["gene_id"] for gene in client.get("/api/jobs/" + sent.location.split("/")[-1]).json["genes"]]
+
+
+@pytest.mark.parametrize("separator", [",", " ", "\t", "; "])
+def test_every_id_on_an_uploaded_line_counts(client, separator):
+    ids = [f"Sim0000{n}0" for n in range(1, 6)]
+    assert submit(client, upload=f"{separator.join(ids[:2])}\n{separator.join(ids[2:])}\n".encode()) == ids
+
+
+def test_pasted_sequences_are_neither_joined_nor_dropped(client, records):
+    first, second = (record.split()[1] for record in records[:2])
+    wrapped = ["\n".join(textwrap.wrap(letters, 60)) for letters in (first, second)]
+    for text in (f"{first}\n{second}", "\n\n".join(wrapped), "\n".join(wrapped)):
+        assert submit(client, text) == ["sequence1", "sequence2"]
+    assert submit(client, wrapped[0]) == ["sequence"]
+    assert submit(client, f">Gene 1\n{first}\n>Gene 2\n{second}") == ["Gene 1", "Gene 2"]
+
+
+def test_a_sequence_from_genbank_scores_as_its_fasta_does(client, records):
+    letters = records[0].split()[1]
+    lines = [f"{at + 1:9} {' '.join(textwrap.wrap(letters[at : at + 60].lower(), 10))}" for at in range(0, 600, 60)]
+    block = "\n".join(["ORIGIN", *(line for line in lines if line[10:]), "//"])
+    expected = list(scores(client.post("/api/proteins", data=records[0]).json).values())
+    for text in (block, f"LOCUS XP_1 99 aa\nVERSION XP_1.1\n{block}", f">mine\n{block}"):
+        assert list(scores(client.post("/api/proteins", data=text).json).values()) == expected
+        assert len(submit(client, text)) == 1
+
+
+@pytest.mark.parametrize("start", [b"PK\x03\x04", b"\x1f\x8b", b"\xfd7zXZ\x00", b"\x28\xb5\x2f\xfd", b"BZh9"])
+def test_a_corrupt_archive_is_refused(client, start):
+    assert submit(client, upload=start + b"broken") == 400
 
 
 def test_a_full_queue_refuses_jobs_and_still_answers_lookups(client, service, records):

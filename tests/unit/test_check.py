@@ -55,19 +55,35 @@ def test_unusable_labels(cli, study, write, tmp_path, labels, options, message):
 
 
 def test_a_faulty_sheet_hides_no_fault_of_the_counts_or_labels(cli, write, tmp_path):
-    inputs = ["--input", write("sample,condition\na,CK\nb,dry\n", "samples.csv")]
+    inputs = ["--input", write("sample,condition\na,wet\nb,dry\n", "samples.csv")]
     inputs += ["--counts", write("gene,a,b\ng1,1,2\ng1,3,4\n", "counts.csv"), "--labels", write("g1,salt\n")]
     output = check(cli, tmp_path, *inputs, status=1)
     assert all(part in output for part in ("--control", "counts.csv, line 3", "no stress has 10"))
 
 
-def test_constant_and_empty_columns_are_named_and_refused_as_the_only_evidence(cli, study, write, tmp_path):
-    genes = (study / "features.tsv").read_text().splitlines()[1:]
-    table = write("gene_id,flat,void\n" + "".join(f"{line.split()[0]},1,\n" for line in genes), "flat.csv")
-    inputs = ["--labels", study / "labels.tsv", "--features", table]
-    assert "No column of --features differs" in check(cli, tmp_path, *inputs, status=1)
-    check(cli, tmp_path, *inputs, "--proteins", study / "proteins.faa")
-    assert "one value or none: flat, void" in notes(tmp_path)
+@pytest.mark.parametrize(
+    ("parameter", "header", "row"),
+    [
+        ("features", "gene_id,flat,void", "{0},1,"),
+        ("terms", "gene_id,term", "{0},--"),
+        ("terms", "gene_id,term", "{0},protein"),
+        ("de_table", "gene_id,logFC,FDR", "{0},NA,1"),
+        ("ppi", "gene_a,gene_b", "{0},{0}"),
+        ("families", "gene_id,family", "{0},one"),
+    ],
+)
+def test_empty_or_constant_evidence_stops_the_run(cli, study, write, tmp_path, parameter, header, row):
+    genes = [line.split()[0] for line in (study / "counts.tsv").read_text().splitlines()[1:]]
+    table = write("\n".join([header, *map(row.format, genes)]), "flat.csv")
+    inputs = ["--labels", study / "labels.tsv", "--proteins", study / "proteins.faa", f"--{parameter}", table]
+    assert "Error: flat.csv" in check(cli, tmp_path, *inputs, status=1)
+
+
+def test_the_check_says_how_it_read_each_file(cli, study, write, tmp_path):
+    terms = write("Gene stable ID,Description,Pfam ID\nSim000010,a kinase,PF00069\n", "mart.csv")
+    said = cli("check", "--features", study / "features.tsv", "--terms", terms, "--outdir", tmp_path)
+    expected = "mart.csv was read as a table of genes' terms. Used: Gene stable ID, Pfam ID. Left out: Description."
+    assert expected in said and expected in json.loads((tmp_path / "plan.json").read_text())["readings"]
 
 
 def test_a_stress_name_never_becomes_a_path(cli, study, write, tmp_path):

@@ -6,7 +6,8 @@ from stressrank.evidence.expression.layer import expression_layer
 from stressrank.evidence.genomic import genomic_layer
 from stressrank.evidence.interactions import interactions_layer
 from stressrank.evidence.terms import terms_layer
-from stressrank.io.ids import GeneIndex, read_id_map
+from stressrank.io.id_map import read_id_map
+from stressrank.io.ids import GeneIndex
 from stressrank.io.layers import Layer
 from support.machine import real_data
 
@@ -29,8 +30,8 @@ def test_a_misspelt_column_to_drop_is_refused(write):
 
 
 def test_rows_that_map_to_one_gene_are_averaged(write):
-    index = GeneIndex(["g1", "g2"], read_id_map(write("g1\tm1,m2\ng2\tm2\n", "map.tsv")))
-    assert columns(genomic_layer([write("ID,size\nm1,2\nm2,4\n")], [], index)) == {"size": [3, 4]}
+    index = GeneIndex(["g1", "g2"], read_id_map(write("g1\tm0001,m0002\ng2\tm0002\n", "map.tsv")))
+    assert columns(genomic_layer([write("ID,size\nm0001,2\nm0002,4\n")], [], index)) == {"size": [3, 4]}
 
 
 def test_string_counts_distinct_partner_genes_above_each_score(write):
@@ -100,7 +101,7 @@ def test_a_wide_table_of_terms_is_read_by_heading_or_refused(write):
     biomart = "Gene stable ID,Transcript stable ID,GO term accession\ng1,g1.1,GO:1\n"
     assert terms_layer([write(biomart)], INDEX).links.names == ["GO:1"]
     with pytest.raises(InputError, match="needs a column 'term'"):
-        terms_layer([write("gene_id,symbol,domain\ng1,ABC,PF1\n")], INDEX)
+        terms_layer([write("gene_id,symbol,note\ng1,ABC,PF1\n")], INDEX)
 
 
 def test_scores_on_an_unknown_scale_give_degree_and_a_note(write):

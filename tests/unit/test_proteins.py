@@ -38,10 +38,20 @@ def random_proteins(number, length, seed=0):
         ("P1 pep chromosome:1 gene:AT1G01010 transcript:T1", "P2 pep gene:AT1G01010"),
         ("NP_171609.1 [gene=NAC001] [locus_tag=AT1G01010]", "NP_171610.1 [locus_tag=AT1G01010]"),
         ("a gene=AT1G01010", "b gene=AT1G01010"),
+        ("AT1G01010 isoform 1", "AT1G01010 isoform 2"),
+        ("AT1G01010|AT1G01010.1", "AT1G01010|AT1G01010.2"),
+        ("AT1G01010.1 locus=Chr1:100:900:+", "AT1G01010.2.p locus=scaffold00012"),
     ],
 )
 def test_the_longest_isoform_stands_for_its_gene(headers):
     assert parse(f">{headers[0]}\nMEL\n>{headers[1]}\nmeL\nKW*\n").sequences == {"AT1G01010": "MELKW"}
+
+
+@pytest.mark.parametrize(
+    "headers", [("Gene 1", "Gene 2"), ("XP_01.1 [gene=HSP70]", "XP_02.1 [gene=HSP70]"), ("Zmays|g1", "Zmays|g2")]
+)
+def test_proteins_that_only_share_a_word_stay_apart(headers):
+    assert list(parse(f">{headers[0]}\nMEL\n>{headers[1]}\nMELKW\n").sequences.values()) == ["MEL", "MELKW"]
 
 
 def test_stops_and_unusual_residues_are_flagged():
@@ -57,6 +67,7 @@ def test_stops_and_unusual_residues_are_flagged():
         ("MEL\n", "line 1: FASTA starts"),
         (">a\nME%L", "holds '%'"),
         ("", "no sequences"),
+        (">a\nMEL\n>a\nMKW", "line 3: another protein is named a"),
     ],
 )
 def test_what_is_not_protein_is_refused_by_name(text, message):

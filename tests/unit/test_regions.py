@@ -33,11 +33,25 @@ def genes_of(path, exons=EXONS):
         "//,\nA,\ng2,\n\n//,\nB,\ng4,\n",
         "region\tgene_id\nA\tg2\nB\tg4\n",
         "A,g2\nB,g4\n",
+        "QTL,Chromosome,Start (bp),End (bp)\nA,1,1001,2000\nB,2,1,1500\n",
+        "QTL;Chr;Start (Mb);End (Mb)\nA;1;0,001001;0,002\nB;2;0,000001;0,0015\n",
+        "QTL,Chr,Interval (kb),Left marker\nA,1,1.001-2,RM1\nB,2,0.001 - 1.5,RM2\n",
+        "QTL,Chr,Start,End,Gene\nA,1,1.001 kb,2 kb,g3\nB,2,1,1500,g1\n",
+        "A chr1:1.001-2 kb\nB chr2:\uff11-\uff11\uff15\uff10\uff10\n",
         "id chr start end\nA 1 1001 2000\nB 2 1 1500\n",
     ],
 )
 def test_every_form_gives_the_same_regions(write, text):
     assert genes_of(write(text, "qtl.txt")) == {"A": [1], "B": [3]}
+
+
+def test_qtls_that_share_a_name_are_never_pooled(write):
+    found = genes_of(write("CHROM,qtl,start,end\n1,1,1001,2000\n1,2,2001,2500\n2,1,1,1500\n"))
+    assert found == {"1 (1:1001-2000)": [1], "2": [2], "1 (2:1-1500)": [3]}
+
+
+def test_a_list_of_genes_with_their_own_positions_stays_a_list(write):
+    assert genes_of(write("region,gene_id,chr,start,end\nA,g1,1,100,1000\nA,g3,1,2001,3000\n")) == {"A": [0, 2]}
 
 
 def test_typed_intervals_introns_and_plain_lists(write):
@@ -53,7 +67,9 @@ def test_typed_intervals_introns_and_plain_lists(write):
         ("chr1:1-500\nchr9:1-5", EXONS, "line 2: the annotation has no sequence 'chr9'"),
         ("chr1:500-1", EXONS, "ends before it starts"),
         ("chr1:1-500\nchr1 at 7 Mb", EXONS, "line 2: expected an interval"),
-        ("q chr1:50-3000 kb", EXONS, "in bases"),
+        ("QTL,Chr,Start (cM),End (cM)\nq,1,5,9\n", EXONS, "positions in cM"),
+        ("SNP,Chr,Pos,P.value\nS1_500,1,500,1e-8\n", EXONS, "needs a window"),
+        ("chr1:1-" + "9" * 400, EXONS, "whole numbers"),
         ("chr1:1.5-2.5", EXONS, "line 1"),
         ("chr\tstart\tend\n1\t1.5\t2.25\n", EXONS, "whole numbers of bases"),
         ("chr1:5000-6000", EXONS, "no gene lies in any"),

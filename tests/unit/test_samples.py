@@ -10,12 +10,12 @@ import pytest
 from stressrank.errors import InputError
 from stressrank.evidence.expression.design import plan_designs
 from stressrank.evidence.expression.mix_ups import check_conditions
-from stressrank.io.counts import read_counts
 from stressrank.io.labels import read_labels
 from stressrank.io.layers import Layer
 from stressrank.io.samples import read_sheet
 from support.machine import case, real_data
 from support.peers import read
+from support.readers import read_counts
 
 
 def sheet_of(write, conditions, **options):
@@ -34,7 +34,7 @@ def submergence():
     """The ordinary RNA-seq of the root study."""
     samples = read(real_data("rice") / "submergence_samples.tsv")
     samples = samples[samples.index.str.startswith("TOT")]
-    counts = read_counts(real_data("rice") / "submergence_counts.txt.gz", samples.index.tolist()).values
+    counts = read_counts(real_data("rice") / "submergence_counts.txt.gz", samples.index.tolist())
     conditions = samples["Treatment"].map({"CON": "control", "SUB": "submergence"})
     return pd.DataFrame({"condition": conditions, "study": "roots"}), counts
 
@@ -66,7 +66,7 @@ def test_counts_from_reads_are_checked_when_they_are_merged(cli, tmp_path):
 )
 def test_every_real_study_passes(folder, sheet, counts, control):
     design = read_sheet(real_data(folder) / sheet, control)
-    assert mixed_up(read_counts(real_data(folder) / counts, design.samples.index.tolist()).values, design) == set()
+    assert mixed_up(read_counts(real_data(folder) / counts, design.samples.index.tolist()), design) == set()
 
 
 def test_a_swap_within_a_group_is_found():
@@ -97,6 +97,28 @@ def test_conditions_that_only_look_alike_pass(write, pair):
     assert sheet_of(write, ["control", *pair] * 2).samples["condition"].nunique() == 3
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"","condition"\n"c1","control"\n"c2","control"\n"d1","PEG"\n"d2","PEG"\n',
+        "condition\tsizeFactor\nc1\tcontrol\t1.1\nc2\tcontrol\t0.9\nd1\tPEG\t1\nd2\tPEG\t1\n",
+        "Sample,Group\nc1,Control\nc2,Control\nd1,PEG\nd2,PEG\n",
+        *(f"sample,condition\nc1,{name}\nc2,{name}\nd1,PEG\nd2,PEG\n" for name in ("CK", "WW", "Mock", "Ctrl")),
+        "Run,Experiment,Sample Name,treatment\n"
+        + "".join(f"SRR00000{n},SRX{n},{row}\n" for n, row in enumerate(["c1,CK", "c2,CK", "d1,PEG", "d2,PEG"])),
+    ],
+)
+def test_sheets_from_other_tools(write, text):
+    sheet = read_sheet(write(text))
+    assert (sheet.samples["condition"] == sheet.control).to_dict() == {"c1": True, "c2": True, "d1": False, "d2": False}
+    assert sheet.runs["accession"].tolist() == re.findall(r"SRR\d+", text)
+
+
+def test_of_two_likely_controls_the_user_must_choose(write):
+    with pytest.raises(InputError, match="name the reference with --control"):
+        sheet_of(write, ["WW", "Mock", "drought"] * 2)
+
+
 def test_a_treatment_cannot_be_the_control_beside_a_control(write):
     with pytest.raises(InputError, match="turn every fold change round"):
         sheet_of(write, ["control", "drought"] * 2, control="drought")
@@ -122,7 +144,7 @@ def test_a_study_without_the_treatment_does_not_move_its_results(cli, tmp_path):
     root_counts.to_csv(tmp_path / "roots.csv")
     pd.concat([pd.read_csv(rice / "samples.csv", index_col=0), root_samples]).to_csv(tmp_path / "both.csv")
     both = ["--input", tmp_path / "both.csv", "--outdir", tmp_path / "both"]
-    cli("merge-counts", *both, "--counts", rice / "counts.tsv.gz", "--counts", tmp_path / "roots.csv")
+    cli("check", *both, "--counts", rice / "counts.tsv.gz", "--counts", tmp_path / "roots.csv")
     cli("de", *both, "--counts", tmp_path / "both/counts.tsv")
     cli("de", "--input", rice / "samples.csv", "--counts", rice / "counts.tsv.gz", "--outdir", tmp_path / "alone")
     alone = read(tmp_path / "alone/de_all.tsv")
@@ -155,6 +177,20 @@ def test_a_tables_name_changes_none_of_its_evidence(cli, checked, layers, tmp_pa
 def test_each_way_of_naming_a_stress(write, cell, stresses):
     labels = read_labels(write(f"gene_id\tstress\ng1\tdrought\ng2\tsalt\ng3\t{cell}\n"), [])
     assert set(labels["stress"][labels["gene_id"] == "g3"]) == stresses
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Gene,drought,salt\nA1,1,0\nA2,0,1\nA3,1,1\nA4,0,0\n",
+        "Gene ID;Symbol;Drought stress;Salinity;Source\nA1;X1;x;;a paper\nA2;X2;;x;\nA3;X3;x;x;\n",
+        "drought,salt\nA1,A2\nA3,A3\n",
+        "gene_id,stress\nA1,drought\nA2,salt\nA3,drought + salt\nTotal,3\n",
+    ],
+)
+def test_each_layout_of_labels(write, text):
+    labels = read_labels(write(text), ["drought", "salt"])
+    assert labels.groupby("stress")["gene_id"].agg(set).to_dict() == {"drought": {"A1", "A3"}, "salt": {"A2", "A3"}}
 
 
 def test_the_reported_spellings_lose_no_known_gene():

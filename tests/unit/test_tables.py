@@ -1,10 +1,12 @@
 import gzip
+import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from stressrank.errors import InputError
 from stressrank.io.features import read_features
@@ -34,6 +36,12 @@ SAVED_AS = {
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "quoted tabs": "".join("\t".join(f'"{cell}"' for cell in line.split(",")) + "\n" for line in CLEAN.split()),
     "no last line end": CLEAN.strip(),
+    "a total": CLEAN + "Total,1242,2.25\n",
+    "a sentence under it": CLEAN + "Source: the rice genome project,,\n",
+    "its header again": CLEAN.replace("g3", "gene_id,length,weight\ng3"),
+    "full-width digits": CLEAN.replace("1200", "\uff11\uff12\uff10\uff10"),
+    "a long comment": "# " + "x" * 500_000 + "\n" + CLEAN,
+    "a long title": "x" * 500_000 + ",,\n" + CLEAN,
     "ID in the last column": "length,weight,gene_id\n1200,0.5,g1\n35,-1.25,g2\n7,3,g3\n",
 }
 
@@ -64,11 +72,66 @@ def test_gzip_and_xlsx_give_the_clean_result(write, tmp_path):
         ("gene_id,a\ng1,1\n3-Sep,1\n", "line 3: the ID '3-Sep'"),
         ("g1,1,2\ng2,3,4\n", "no header"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.encode("utf-16-le"), "not UTF-8"),
+        (CLEAN.replace("weight", "dur\u00e9e").encode("cp1252"), "not UTF-8 text. Save it as 'CSV UTF-8'"),
+        ("gene_id,a\ng1,\u0663\n", "is not a number"),
     ],
 )
 def test_a_faulty_table_is_refused_with_its_line_and_cause(write, content, message):
     with pytest.raises(InputError, match=message):
         read_features(write(content))
+
+
+def workbook(path, **sheets):
+    book = Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return book
+
+
+ROWS = [line.split(",") for line in CLEAN.split()]
+
+
+@pytest.mark.parametrize("notes", [{"README": [["note"], ["v2"]]}, {"Sheet2": [["Taken from the paper's table 2"]]}])
+def test_a_sheet_of_notes_is_left_out_whatever_the_file_is_called(tmp_path, notes):
+    workbook(tmp_path / "genes.txt", **notes, data=ROWS)
+    assert read_features(tmp_path / "genes.txt")[0].to_dict() == EXPECTED
+
+
+def test_two_sheets_of_data_a_stray_cell_and_a_plain_zip_are_named(tmp_path):
+    workbook(path := tmp_path / "genes.xlsx", leaf=ROWS, root=ROWS)
+    with pytest.raises(InputError, match="data on the sheets leaf, root"):
+        read_features(path)
+    book = workbook(path, leaf=ROWS)
+    book["leaf"]["XFD1048576"].number_format = "0.0"
+    book.save(path)
+    assert read_features(path)[0].to_dict() == EXPECTED
+    book["leaf"]["XFD1048576"] = "x"
+    book.save(path)
+    with pytest.raises(InputError, match="stray cell at XFD1048576"):
+        read_features(path)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("genes.csv", CLEAN)
+    with pytest.raises(InputError, match="not a workbook"):
+        read_features(path)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [(b"g1,1\n", "over 2,000,000 lines"), (b"g", "line of over 8 MB"), (b"g" * 999 + b"\n", "over 150 times")],
+    ids=["many lines", "one line", "long lines"],
+)
+def test_a_file_that_unpacks_to_two_gigabytes_is_refused(write, line, message):
+    member = gzip.compress(line * (20_000_000 // len(line)))
+    with pytest.raises(InputError, match=message):
+        read_features(write(member * 100, "genes.csv.gz"))
+
+
+def test_an_infinite_value_is_as_large_as_the_largest(write):
+    assert read_features(write("gene_id,a\ng1,Inf\ng2,3\ng3,-1\n"))[0]["a"].tolist() == [3, 3, -1]
 
 
 def test_a_cut_gzip_file_is_refused(write):

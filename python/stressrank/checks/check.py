@@ -1,18 +1,16 @@
 """Reads every input the way the later steps will, and gathers all that is wrong."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from stressrank.checks.curation import check_not_curated
+from stressrank.checks.genes import check_genes
 from stressrank.checks.inputs import Checked, Inputs
 from stressrank.checks.labels import check_labels, check_labels_alone
-from stressrank.checks.learning import check_learning, check_model, layers_given
-from stressrank.checks.transcriptome import check_transcriptome
+from stressrank.checks.learning import check_learning, check_model
 from stressrank.errors import InputError, Problems
 from stressrank.evidence.expression.layer import expression_layer
 from stressrank.evidence.genomic import genomic_layer
@@ -20,17 +18,16 @@ from stressrank.evidence.interactions import interactions_layer
 from stressrank.evidence.terms import terms_layer
 from stressrank.io.de_tables import read_de_table
 from stressrank.io.edges import read_edges
+from stressrank.io.families import read_users_families
 from stressrank.io.features import read_features
-from stressrank.io.ids import GeneIndex, read_id_map, union_of
-from stressrank.io.labels import read_labels
+from stressrank.io.ids import GeneIndex
 from stressrank.io.layers import Layer
 from stressrank.io.ontology import read_annotations, read_ontology
-from stressrank.io.pairs import read_pairs
-from stressrank.io.proteins import read_proteins
+from stressrank.io.readings import collecting
 from stressrank.io.regions import read_regions
+from stressrank.io.terms import read_terms
 from stressrank.protocol import read_protocol
 
-MAX_GENES = 500_000
 _NEEDS = {
     "counts": "input",
     "covariates": "input",
@@ -46,6 +43,24 @@ _NEEDS = {
 
 def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
     checked = Checked()
+    with collecting(checked.findings.readings):
+        _check_parameters(inputs, checked, problems)
+        check_genes(inputs, checked, problems)
+        for step in _joins(inputs, checked.index, checked) if checked.index else _reads_alone(inputs):
+            with problems.collect():
+                step()
+    with problems.collect():
+        if inputs.model:
+            check_model(inputs, checked)
+        elif checked.labels:
+            check_learning(inputs, checked)
+    if inputs.go_obo:
+        with problems.collect():
+            read_ontology(inputs.go_obo)
+    return checked
+
+
+def _check_parameters(inputs: Inputs, checked: Checked, problems: Problems) -> None:
     for given, needed in _NEEDS.items():
         if getattr(inputs, given) and not getattr(inputs, needed):
             problems.add(f"--{given} needs --{needed}.")
@@ -60,78 +75,12 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
             # Evidence must be made as the model's own was.
             own = {name: getattr(read_protocol(saved), name) for name in ("expression", "interactions")}
             checked.protocol = checked.protocol.model_copy(update=own)
-    id_map = []
-    with problems.collect():
-        id_map = read_id_map(inputs.id_map)
-
-    sources = check_transcriptome(inputs, id_map, checked, problems)
-    proteins: dict[str, str] = {}
-    if inputs.proteins:
-        with problems.collect():
-            read = read_proteins(inputs.proteins)
-            proteins = read.sequences
-            checked.findings.notes += read.notes
-            sources.append((inputs.proteins.name, pd.Series(list(proteins))))
-    if not (inputs.input or inputs.gff or inputs.proteins):
-        sources = _table_genes(inputs, problems)
     on_annotation = inputs.gff and (inputs.terms or inputs.ppi)
     if not (inputs.input or inputs.features or inputs.de_table or inputs.proteins or on_annotation):
         problems.add(
             "There is no evidence to work on. Give --input with --counts or reads, --proteins, --features or "
             "--de_table. Interactions and terms add no genes. `-profile test` runs a simulated demo."
         )
-    if sources:
-        with problems.collect():
-            if (size := max(len(ids) for _, ids in sources)) > MAX_GENES:
-                raise InputError(f"There are {size:,} genes to rank, and the limit is {MAX_GENES:,}. Are they genes?")
-            checked.index = union_of(sources, id_map)
-            if inputs.proteins and proteins:
-                pairs, match = checked.index.join(sources[-1][1], inputs.proteins.name)
-                letters = list(proteins.values())
-                shortest_first = sorted(pairs.itertuples(index=False), key=lambda pair: len(letters[pair.row]))
-                checked.proteins = dict(sorted({gene: letters[row] for row, gene in shortest_first}.items()))
-                checked.findings.matches.append(match)
-                checked.coverage.append(np.isin(np.arange(len(checked.index)), pairs["gene"]))
-
-    for step in _joins(inputs, checked.index, checked) if checked.index else _reads_alone(inputs):
-        with problems.collect():
-            step()
-    with problems.collect():
-        if inputs.model:
-            check_model(inputs, checked)
-        elif checked.labels:
-            check_learning(inputs, checked)
-    if inputs.go_obo:
-        with problems.collect():
-            read_ontology(inputs.go_obo)
-    return checked
-
-
-def _table_genes(inputs: Inputs, problems: Problems) -> list[tuple[str, pd.Series]]:
-    """With no counts, annotation or proteins, the genes are those of the tables. Lists add none."""
-    sources = []
-    for path in inputs.de_table:
-        with problems.collect():
-            sources.append((path.name, _likeliest_ids(read_de_table(path)[1], inputs)))
-    for path in inputs.features:
-        with problems.collect():
-            values, _ = read_features(path, inputs.drop_features)
-            if not values.columns.empty:
-                sources.append((path.name, values.index.to_series()))
-    if (inputs.features or inputs.de_table) and not sources and not problems.messages:
-        problems.add("Gene lists alone do not say which genes to rank. Add a gene table, counts or --gff.")
-    return sources
-
-
-def _likeliest_ids(columns: list[pd.Series], inputs: Inputs) -> pd.Series:
-    """Of a GEO2R table's ID columns, the one that the labels match best."""
-    named = [ids[ids != ""].drop_duplicates() for ids in columns if (ids != "").any()]
-    if inputs.labels and len(named) > 1:
-        with suppress(InputError):
-            labelled = read_labels(inputs.labels, inputs.stress)["gene_id"].unique().tolist()
-            known = GeneIndex(labelled, read_id_map(inputs.id_map))
-            return max(named, key=lambda ids: len(known.pairs(ids)))
-    return named[0]
 
 
 def _joins(inputs: Inputs, index: GeneIndex, checked: Checked) -> list[Callable[[], object]]:
@@ -143,8 +92,6 @@ def _joins(inputs: Inputs, index: GeneIndex, checked: Checked) -> list[Callable[
     def join_features() -> None:
         made = layer(genomic_layer, inputs.features, inputs.drop_features)
         checked.findings.notes += made.notes
-        if layers_given(inputs, checked) == {"genomic"} and inputs.labels and made.columns.nunique().max() < 2:
-            raise InputError("No column of --features differs between genes, and there is no other evidence.")
 
     def join_terms(path: Path) -> None:
         terms = layer(terms_layer, [path]).links
@@ -175,10 +122,12 @@ def _joins(inputs: Inputs, index: GeneIndex, checked: Checked) -> list[Callable[
     if families := inputs.families:
 
         def join_families() -> None:
-            rows = read_pairs(families, "family")
+            rows = read_users_families(families, index)
             pairs, match = index.join(rows["gene_id"], families.name)
-            checked.families = pairs.assign(family=rows["value"].iloc[pairs["row"]].array)[["gene", "family"]]
+            checked.families = pairs.assign(family=rows["family"].iloc[pairs["row"]].array)[["gene", "family"]]
             checked.findings.matches.append(match)
+            if match.genes == len(index) and checked.families["family"].nunique() == 1:
+                raise InputError(f"{families.name} puts every gene in one family. Correct it, or leave it out.")
 
         steps.append(join_families)
     return steps
@@ -186,13 +135,13 @@ def _joins(inputs: Inputs, index: GeneIndex, checked: Checked) -> list[Callable[
 
 def _reads_alone(inputs: Inputs) -> list[Callable[[], object]]:
     """With no genes to join to, each file can still be checked on its own."""
-    steps: list[Callable[[], object]] = [partial(read_pairs, path, "term") for path in inputs.terms]
+    steps: list[Callable[[], object]] = [partial(read_terms, path, GeneIndex([])) for path in inputs.terms]
     steps += [partial(read_features, path, inputs.drop_features) for path in inputs.features]
     steps += [partial(read_de_table, path) for path in inputs.de_table]
     if inputs.labels:
         steps.append(partial(check_labels_alone, inputs))
     if inputs.families:
-        steps.append(partial(read_pairs, inputs.families, "family"))
+        steps.append(partial(read_users_families, inputs.families, GeneIndex([])))
     if inputs.ppi:
         steps.append(partial(next, read_edges(inputs.ppi)))
     return steps

@@ -22,6 +22,8 @@ class Inputs:
     background: str | None = None
     input: Path | None = None
     counts: tuple[Path, ...] = ()
+    # The folders that `counts` came from, where they have been moved since.
+    counts_folder: tuple[str, ...] = ()
     de_table: tuple[Path, ...] = ()
     control: str = "control"
     covariates: list[str] = field(default_factory=list)
@@ -53,6 +55,7 @@ class Checked:
     protocol: Protocol = field(default_factory=Protocol)
     sheet: Sheet | None = None
     index: GeneIndex | None = None
+    counts: pd.DataFrame | None = None
     labels: Labels | None = None
     families: pd.DataFrame | None = None
     proteins: dict[int, str] = field(default_factory=dict)

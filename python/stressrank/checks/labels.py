@@ -3,19 +3,23 @@
 from collections import Counter
 from difflib import get_close_matches
 
+import pandas as pd
+
 from stressrank.checks.inputs import Checked, Inputs
 from stressrank.errors import InputError, Problems, examples
 from stressrank.io.files import safe_name
-from stressrank.io.ids import GeneIndex
+from stressrank.io.ids import GeneIndex, Match
 from stressrank.io.labels import Labels, read_labels
 from stressrank.io.spelling import spell_like
 from stressrank.io.stress_names import OTHER, check_stress_names
 from stressrank.learn.background import MIN_GENES
 
 MAX_STRESSES = 50
+_UNMATCHED_NAMED = 40
 _TAKEN_FOLDERS = {
     "code.zip",
     "evidence.json",
+    "genes.txt",
     "id_map.tsv",
     "labels.json",
     "model.json",
@@ -39,7 +43,7 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
     assert inputs.labels
     name = inputs.labels.name
     wanted = list(dict.fromkeys(stress.lower() for stress in inputs.stress))
-    rows = read_labels(inputs.labels, wanted)
+    rows = read_labels(inputs.labels, wanted, index)
     pairs, match = index.join(rows["gene_id"], name)
     checked.findings.matches.append(match)
     known: dict[str, list[int]] = {stress: [] for stress in sorted(rows["stress"].unique())}
@@ -64,7 +68,12 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
         stresses = Counter(gene for stress, genes in known.items() if stress != OTHER for gene in genes)
         set_aside = sorted(gene for gene, count in stresses.items() if count > 1)
         checked.findings.notes.append(f"{len(set_aside):,} genes of several stresses were not trained or tested on.")
-    labels = Labels(spell_like(index, rows["gene_id"]), known, to_rank, index.twins(), set_aside)
+    given_ids = spell_like(index, rows["gene_id"])
+    unmatched = _on_unmatched(rows, match)
+    checked.findings.notes += [sentence for stress, sentence in unmatched.items() if stress in to_rank]
+    labels = Labels(
+        index.genes, known, to_rank, index.twins(), set_aside, given_ids if any(given_ids) else [], unmatched
+    )
     folders = [safe_name(stress) for stress in to_rank]
     for stress, folder in zip(to_rank, folders, strict=True):
         if stress not in known:
@@ -74,6 +83,19 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
             problems.add(f"{name}: the name '{stress}' is taken by another output folder. Rename the stress.")
     problems.raise_if_any()
     checked.labels, checked.stresses = labels, to_rank
+
+
+def _on_unmatched(rows: pd.DataFrame, match: Match) -> dict[str, str]:
+    sentences = {}
+    for stress, ids in rows[rows["gene_id"].isin(match.unmatched)].groupby("stress")["gene_id"]:
+        # Ambiguous names come first, since the user can settle those at once.
+        named = [f"{name} (could be {examples(match.ambiguous[name])})" for name in ids if name in match.ambiguous]
+        named += [name for name in ids if name not in match.ambiguous]
+        sentences[stress] = (
+            f"Of the known {stress} genes in {match.source}, {len(ids):,} matched no gene, so they may come back as "
+            f"new candidates: {examples(named, _UNMATCHED_NAMED)}. Write their gene IDs, or give them in --id_map."
+        )
+    return sentences
 
 
 def check_labels_alone(inputs: Inputs) -> None:

@@ -29,18 +29,21 @@ def write_plan(checked: Checked, folder: Path) -> None:
             {"id": safe_name(job.replace("+", " ")), "name": job, "deep": deep} for job, deep in jobs(protocol).items()
         ],
         "fits": checked.fits,
+        "readings": [str(reading) for reading in checked.findings.readings],
     }
     checked.findings.save(folder)
     write_json(protocol.model_dump(include={"learning"}), folder / "learning.json")
     write_json(protocol.model_dump(include={"learning", "study"}), folder / "study.json")
     write_json(protocol.model_dump(include={"expression", "interactions"}), folder / "evidence.json")
     if checked.index:
-        gene_ids = labels.gene_ids if labels else checked.index.genes
-        write_lines(checked.index.genes, folder / "genes.txt")
+        gene_ids = checked.index.genes
+        checked.index.save(folder / "genes.txt")
         write_lines(gene_ids, folder / "gene_ids.txt")
         if checked.regions is not None:
             named = checked.regions.assign(gene_id=np.array(gene_ids)[checked.regions["gene"]])
             write_table(named[["region", "gene_id"]], folder / "regions.tsv")
+    if checked.counts is not None:
+        write_table(checked.counts.astype("Int64").reset_index(), folder / "counts.tsv")
     if labels:
         labels.save(folder / "labels.json")
         for stress, genes in labels.known.items() if protocol.labels.max_identity else ():

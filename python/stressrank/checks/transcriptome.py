@@ -1,42 +1,30 @@
-"""Checks of the sample sheet, its design, the counts and the genome."""
+"""Checks of the sample sheet, its design and the counts."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-
-import pandas as pd
 
 from stressrank.checks.inputs import Checked, Inputs
 from stressrank.errors import InputError, Problems, examples
 from stressrank.evidence.expression.design import correctable_samples, plan_designs
 from stressrank.evidence.expression.mix_ups import check_conditions
-from stressrank.io.annotation import read_exons
-from stressrank.io.counts import merge_counts, read_counts
-from stressrank.io.genome import fasta_lengths
-from stressrank.io.ids import gene_ids
+from stressrank.io.counts import Counts, counts_by_gene, read_count_files
+from stressrank.io.gene_columns import gene_heading, gene_ids
+from stressrank.io.gene_counts import merge_counts
+from stressrank.io.ids import GeneIndex
+from stressrank.io.sample_names import SampleNames
 from stressrank.io.samples import Sheet, read_sheet
 from stressrank.io.tables import read_table
-from stressrank.reads.reference import place_on_genome
 
 
-def check_transcriptome(
-    inputs: Inputs, id_map: Sequence[list[list[str]]], checked: Checked, problems: Problems
-) -> list[tuple[str, pd.Series]]:
-    """Gives the gene IDs of the annotation and of the counts."""
-    sources = []
-    if inputs.gff:
-        with problems.collect():
-            checked.exons = exons = read_exons(inputs.gff)
-            sources.append((inputs.gff.name, exons["gene"].drop_duplicates()))
-            if inputs.fasta:
-                place_on_genome(exons, fasta_lengths(inputs.fasta), inputs.chromosome_aliases)
+def check_transcriptome(inputs: Inputs, checked: Checked, problems: Problems) -> list[Counts]:
     if inputs.input:
         with problems.collect():
             checked.sheet = read_sheet(inputs.input, inputs.control, inputs.covariates)
     if not (sheet := checked.sheet):
         for path in inputs.counts:
             with problems.collect():
-                gene_ids(read_table(path), unique=True)
-        return sources
+                table = read_table(path, header=False)
+                gene_ids(table, gene_heading(table), unique=True)
+        return []
 
     with problems.collect():
         plan_designs(sheet)
@@ -45,30 +33,49 @@ def check_transcriptome(
     samples = sheet.samples.index.tolist()
     if unknown := [name for name in inputs.trust_samples if name not in samples]:
         problems.add(f"--trust_samples names {examples(unknown)}, which {sheet.name} does not have.")
-    tables = []
-    for path in inputs.counts:
-        with problems.collect():
-            tables.append((path.name, read_counts(path, samples)))
-    counted = {sample for _, counts in tables for sample in counts.values}
+
+    names = _sample_names(sheet)
+    folders = inputs.counts_folder or [path.absolute().parent.name for path in inputs.counts]
+    faults_before = len(problems.messages)
+    tables = read_count_files(inputs.counts, folders, names, problems)
+    all_were_read = len(problems.messages) == faults_before
+    columns = {column for counts in tables for column in counts.values}
+    counted = {names.exact[column] for column in columns}
     # Beside counts, an accession only records where they came from.
     runs = sheet.runs[~(sheet.runs["sample"].isin(counted) & (sheet.runs["accession"] != ""))]
     checked.sheet = replace(sheet, runs=runs)
-    if len(tables) == len(inputs.counts):
-        _check_runs(checked.sheet, inputs, problems)
     sequenced = set(runs["sample"])
     if both := sorted(counted & sequenced):
         problems.add(f"{sheet.name}: {examples(both)} has reads as well as a column in --counts. Keep one.")
-    if len(tables) == len(inputs.counts) and (neither := sorted(set(samples) - counted - sequenced)):
-        problems.add(f"{sheet.name}: {examples(neither)} has no fastq_1, no accession and no column in --counts.")
-    if tables:
-        with problems.collect():
-            merged = merge_counts(tables, id_map)
-            sources.append((tables[0][0], merged.values.index.to_series()))
-            checked.findings.matches += merged.matches
-            # Where there are reads, this waits until they are counted.
-            if counted == set(samples):
-                check_conditions(merged.values, sheet, inputs.trust_samples)
-    return sources
+    if all_were_read:
+        _check_runs(checked.sheet, inputs, problems)
+        if neither := sorted(set(samples) - counted - sequenced):
+            problems.add(f"{sheet.name}: {examples(neither)} has no fastq_1, no accession and no column in --counts.")
+    return tables
+
+
+def join_counts(
+    tables: list[Counts], genes: list[dict[str, str]], index: GeneIndex, inputs: Inputs, checked: Checked
+) -> None:
+    """`genes` gives each table's IDs their names in the index."""
+    assert checked.sheet and inputs.input
+    names = _sample_names(read_sheet(inputs.input, inputs.control, inputs.covariates))
+    joined = []
+    for counts, own in zip(tables, genes, strict=True):
+        values, match, notes = counts_by_gene(counts, own, index, names)
+        joined.append((counts.listing.source, values))
+        checked.findings.matches.append(match)
+        checked.findings.notes += notes
+    checked.counts = merge_counts(joined)[0]
+    # Where there are reads, this waits until they are counted.
+    if set(checked.counts) == set(checked.sheet.samples.index):
+        check_conditions(checked.counts, checked.sheet, inputs.trust_samples)
+
+
+def _sample_names(sheet: Sheet) -> SampleNames:
+    runs = sheet.runs[sheet.runs["accession"] != ""]
+    by_accession = dict(zip(runs["accession"], runs["sample"], strict=True))
+    return SampleNames(by_accession | {name: name for name in sheet.samples.index})
 
 
 def _check_runs(sheet: Sheet, inputs: Inputs, problems: Problems) -> None:

@@ -1,3 +1,4 @@
+import gc
 import platform
 import sys
 from importlib.metadata import version
@@ -23,6 +24,7 @@ _LIBRARIES = ("numba", "numpy", "pandas", "pydeseq2", "scikit-learn", "scipy")
 @click.option("--background", type=click.Choice(["genome", "labelled"]))
 @click.option("--input", type=options.FILE)
 @click.option("--counts", type=options.FILE, multiple=True)
+@click.option("--counts_folder", multiple=True, help="The folder that each of --counts came from.")
 @click.option("--de_table", type=options.FILE, multiple=True)
 @options.control
 @options.covariates
@@ -50,7 +52,15 @@ _LIBRARIES = ("numba", "numpy", "pandas", "pydeseq2", "scikit-learn", "scipy")
 def command(exit_zero: bool, outdir: Path, **given: Any) -> None:
     """Check every input and the experimental design, and report all problems at once."""
     problems = Problems()
-    write_plan(check_inputs(Inputs(**given), problems), outdir)
+    # Joining IDs makes millions of small objects and no cycles, so looking for cycles only costs time.
+    gc.disable()
+    try:
+        checked = check_inputs(Inputs(**given), problems)
+    finally:
+        gc.enable()
+    for line in [*checked.findings.readings, *checked.findings.notes]:
+        click.echo(line)
+    write_plan(checked, outdir)
     write_json(problems.messages, outdir / "problems.json")
     versions = {"stressrank": __version__, "python": platform.python_version()}
     versions |= {name: version(name) for name in _LIBRARIES}

@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from stressrank.cli import options
+from stressrank.io.families import read_families
 from stressrank.io.labels import Labels
 from stressrank.io.layers import load_layers
-from stressrank.io.pairs import read_families
 from stressrank.io.tables import write_table
 from stressrank.learn.evidence import Evidence
 from stressrank.learn.folds import make_folds

@@ -5,10 +5,10 @@ import numpy as np
 
 from stressrank.cli import options
 from stressrank.evidence.proteins.motifs import find_motifs, frequency_table, motif_table
+from stressrank.io.families import read_families
 from stressrank.io.files import safe_name
 from stressrank.io.labels import POSITIVE, Labels
 from stressrank.io.meme import write_meme
-from stressrank.io.pairs import read_families
 from stressrank.io.proteins import read_numbered
 from stressrank.io.tables import write_table
 from stressrank.learn.relatives import family_numbers

@@ -5,7 +5,7 @@ import pandas as pd
 
 from stressrank.cli import options
 from stressrank.evidence.expression.pca import principal_components
-from stressrank.io.counts import read_counts, without_genes
+from stressrank.io.gene_counts import read_gene_counts, without_genes
 from stressrank.io.samples import DESIGN_COLUMNS, read_sheet
 from stressrank.io.tables import write_table
 
@@ -24,7 +24,7 @@ def command(
     samples = read_sheet(sheet, control).samples[DESIGN_COLUMNS]
     places = {
         stage: samples.join(
-            principal_components(without_genes(read_counts(path, samples.index.tolist()).values, exclude)), how="inner"
+            principal_components(without_genes(read_gene_counts(path).filter(samples.index), exclude)), how="inner"
         )
         for stage, path in {"raw": counts, "corrected": corrected}.items()
         if path

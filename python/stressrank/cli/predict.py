@@ -24,7 +24,8 @@ _NO_CALL = (
 @options.cpus
 def command(model: Path, proteins: Path, reasons: bool, cpus: int) -> None:
     """Score proteins with a saved model, and print TSV. Notes go to standard error."""
-    saved, read = SavedModel(model), read_proteins(proteins)
+    saved = SavedModel(model)
+    read = read_proteins(proteins, saved.index)
     scorer = ProteinScorer(saved, cpus)
     for note in ["This model was made from simulated data."] * saved.manifest.simulated + read.notes + scorer.notes:
         click.echo(note, err=True)

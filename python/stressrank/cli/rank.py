@@ -33,7 +33,12 @@ def command(
     dealt = pd.read_csv(folds, sep="\t", usecols=lambda name: name != "gene_id").set_axis(known.gene_ids)
     ranked = rank_genes(load_task(stress, known, layers, clusters, recipe), dealt, recipe, seed, cpus, click.echo)
     results, scorers = outdir / safe_name(stress), outdir / "_scorers" / safe_name(stress)
-    write_table(ranked.ranking, results / "ranking.tsv")
+    ranking = ranked.ranking
+    if known.given_ids:
+        ranking.insert(1, "given_id", ranking["gene_id"].map(dict(zip(known.gene_ids, known.given_ids, strict=True))))
+    if stress in known.unmatched:
+        ranked.summary["notes"].append(known.unmatched[stress])
+    write_table(ranking, results / "ranking.tsv")
     write_table(ranked.metrics, results / "metrics.tsv")
     write_json({"stress": stress} | ranked.summary, results / "summary.json")
     for kind, scorer in ranked.scorers.items():

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from stressrank.cli import options
-from stressrank.io.annotation import read_exons
+from stressrank.io.annotation import read_annotation
 from stressrank.io.findings import Findings
 from stressrank.io.genome import fasta_lengths, index_lengths
 from stressrank.reads.reference import counted_spans, intron_limit, introns, place_on_genome
@@ -17,7 +17,7 @@ from stressrank.reads.reference import counted_spans, intron_limit, introns, pla
 def command(gff: Path, genome: Path, chromosome_aliases: Path | None, outdir: Path) -> None:
     """Write exons.saf for featureCounts, and splice_sites.txt and max_intron.txt for HISAT2."""
     lengths = index_lengths(genome) if genome.suffix == ".summary" else fasta_lengths(genome)
-    exons, notes = place_on_genome(read_exons(gff), lengths, chromosome_aliases)
+    exons, notes = place_on_genome(read_annotation(gff).exons, lengths, chromosome_aliases)
     sites = introns(exons)
     limit = intron_limit(sites)
     Findings([*notes, f"Introns of up to {limit:,} bases were allowed, going by the annotation."]).save(outdir)

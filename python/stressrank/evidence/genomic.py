@@ -10,8 +10,8 @@ from stressrank.errors import InputError, examples
 from stressrank.io.features import read_features
 from stressrank.io.files import stem
 from stressrank.io.ids import GeneIndex
-from stressrank.io.layers import Layer, per_gene
-from stressrank.io.tables import heading_key
+from stressrank.io.layers import SURELY_CONSTANT, Layer, per_gene
+from stressrank.io.layout import heading_key
 
 
 def genomic_layer(paths: Sequence[Path], drop: Sequence[str], index: GeneIndex) -> Layer:
@@ -28,6 +28,11 @@ def genomic_layer(paths: Sequence[Path], drop: Sequence[str], index: GeneIndex) 
             block = pd.DataFrame({stem(path): np.isin(np.arange(len(index)), pairs["gene"]).astype(float)})
         else:
             block = per_gene(values, pairs, len(index))
+        if block.nunique().max() < (2 if match.genes >= SURELY_CONSTANT else 1):
+            raise InputError(
+                f"{path.name} says the same of all its genes, or nothing, so it is no evidence. Leave it out or, to "
+                "flag those genes, give just their IDs."
+            )
         for heading, column in block.items():
             name = heading
             while name in columns:

@@ -7,17 +7,21 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from stressrank.errors import InputError
 from stressrank.io.ids import GeneIndex
-from stressrank.io.layers import Layer, Links
-from stressrank.io.pairs import read_pairs
+from stressrank.io.layers import SURELY_CONSTANT, Layer, Links
+from stressrank.io.terms import read_terms
 
 
 def terms_layer(paths: Sequence[Path], index: GeneIndex) -> Layer:
     joined, matches = [], []
     for path in paths:
-        terms = read_pairs(path, "term")
+        terms = read_terms(path, index)
         pairs, match = index.join(terms["gene_id"], path.name)
-        joined.append(pairs.assign(term=terms["value"].iloc[pairs["row"]].array)[["gene", "term"]])
+        own = pairs.assign(term=terms["term"].iloc[pairs["row"]].array)[["gene", "term"]].drop_duplicates()
+        if len(index) >= SURELY_CONSTANT and len(own) == len(index) * own["term"].nunique():
+            raise InputError(f"{path.name} gives every gene the same terms, so it is no evidence. Leave it out.")
+        joined.append(own)
         matches.append(match)
     annotated = pd.concat(joined).drop_duplicates()
     codes, names = pd.factorize(annotated["term"], sort=True)

@@ -1,4 +1,4 @@
-"""Gene annotation in GFF3 or GTF, reduced to each gene's exons."""
+"""Gene annotation in GFF3 or GTF, reduced to each gene's exons and names."""
 
 import re
 from collections.abc import Iterator
@@ -10,13 +10,17 @@ import pandas as pd
 
 from stressrank.errors import InputError
 from stressrank.io.files import open_text
-from stressrank.io.ids import without_isoform
+from stressrank.io.id_systems import known_gene, possible_gene
+from stressrank.io.identity import Listing
+from stressrank.io.limits import ANNOTATION, measure
+from stressrank.io.readings import record
 
 _EXONS = {"exon", "pseudogenic_exon", "noncoding_exon"}
 _CODING_PARTS = {"cds", "five_prime_utr", "three_prime_utr", "utr", "5utr", "3utr", "stop_codon"}
 _PRODUCTS = {"protein", "polypeptide"}
-_GTF_ID = re.compile(r'(?:^|;)\s*(gene_id|transcript_id)\s+"?([^";]+)')
-_GFF_ID = re.compile(r"(?:^|;)\s*(ID|Parent|Name|gene_id|geneID|Locus_id)=([^;]+)")
+_NAMES = "gene_id|transcript_id|protein_id|locus_tag|gene_name|gene"
+_GTF_ID = re.compile(rf'(?:^|;)\s*({_NAMES})\s+"?([^";]+)')
+_GFF_ID = re.compile(rf"(?:^|;)\s*(ID|Parent|Name|geneID|Locus_id|Derives_from|{_NAMES})=([^;]+)")
 # Where a transcript has no exons its coding parts stand in, and where a gene has neither, its whole span.
 _EXON, _CODING, _SPAN = 0, 1, 2
 
@@ -32,11 +36,44 @@ class _Feature:
     ids: dict[str, str]
 
 
-def read_exons(path: Path) -> pd.DataFrame:
-    """Rows of gene, transcript, sequence, start, end and strand; 1-based, and `.` for either strand."""
+@dataclass(frozen=True)
+class Annotation:
+    # Rows of gene, transcript, sequence, start, end and strand; 1-based, and `.` for either strand.
+    exons: pd.DataFrame
+    # The genes, with the names that it gives their transcripts and proteins.
+    listing: Listing
+
+
+def read_annotation(path: Path) -> Annotation:
+    measure(path, ANNOTATION)
     features = list(_features(path))
     is_gff = any("ID" in feature.ids or "Parent" in feature.ids for feature in features)
-    rows = _gff_rows(path, features) if is_gff else _gtf_rows(path, features)
+    rows = list(_gff_rows(path, features) if is_gff else _gtf_rows(path, features))
+    exons = _exons(path, rows)
+    record(path.name, "a gene annotation in " + ("GFF3" if is_gff else "GTF"), ["genes", "transcripts", "exons", "CDS"])
+    genes = exons["gene"].unique().tolist()
+    return Annotation(exons, Listing(path.name, genes, "annotation", other_names=_other_names(rows, features)))
+
+
+def _other_names(rows: list[tuple[str, str, _Feature]], features: list[_Feature]) -> list[tuple[str, str]]:
+    gene_of = {transcript: gene for gene, transcript, _ in rows}
+    names = list(gene_of.items())
+    for gene, _, feature in rows:
+        ids = feature.ids
+        if _grade(feature) == _SPAN:
+            names += [(name, gene) for key, name in ids.items() if key != "Parent"]
+        else:
+            names += [(ids[key], gene) for key in ("protein_id", "transcript_id", "gene_name") if key in ids]
+    for feature in features:
+        transcript = feature.ids.get("Derives_from") or feature.ids.get("Parent", "")
+        if feature.kind in _PRODUCTS and transcript in gene_of:
+            names += [(feature.ids[key], gene_of[transcript]) for key in ("ID", "Name") if key in feature.ids]
+    # The prefixes are Ensembl's and NCBI's, and their FASTA files have none.
+    bare = [(re.sub(r"^(?:transcript:|rna-)", "", unquote(name)), gene) for name, gene in dict.fromkeys(names)]
+    return bare + [(name, gene) for name, gene in gene_of.items() if name.startswith("rna-")]
+
+
+def _exons(path: Path, rows: list[tuple[str, str, _Feature]]) -> pd.DataFrame:
     exons = pd.DataFrame(
         [
             (gene, transcript, part.sequence, part.start, part.end, part.strand, _grade(part))
@@ -71,14 +108,16 @@ def _features(path: Path) -> Iterator[_Feature]:
                     f"{path.name}, line {number}: expected GFF3 or GTF, with nine tab-separated columns "
                     "and whole-number positions."
                 ) from None
-            if not 1 <= first <= last:
+            if not 1 <= first <= last < 2**40:
                 raise InputError(f"{path.name}, line {number}: {start} to {end} is not a range of positions.")
             ids = dict(_GFF_ID.findall(attributes) or _GTF_ID.findall(attributes))
             yield _Feature(number, sequence, kind.lower(), first, last, strand if strand in "+-" else ".", ids)
 
 
 def _gtf_rows(path: Path, features: list[_Feature]) -> Iterator[tuple[str, str, _Feature]]:
-    gene_of = {f.ids["transcript_id"]: f.ids["gene_id"] for f in features if len(f.ids) == 2}
+    gene_of = {
+        f.ids["transcript_id"]: f.ids["gene_id"] for f in features if {"transcript_id", "gene_id"} <= f.ids.keys()
+    }
     for feature in features:
         transcript = feature.ids.get("transcript_id", "")
         gene = feature.ids.get("gene_id") or gene_of.get(transcript)
@@ -91,6 +130,7 @@ def _gtf_rows(path: Path, features: list[_Feature]) -> Iterator[tuple[str, str, 
 def _gff_rows(path: Path, features: list[_Feature]) -> Iterator[tuple[str, str, _Feature]]:
     by_id = {feature.ids["ID"]: feature for feature in features if "ID" in feature.ids}
     genes: dict[str, str] = {}
+    overlapping = _genes_by_overlap([feature for feature in by_id.values() if _lacks_gene(feature)])
 
     def gene_of(name: str) -> str:
         if name not in genes:
@@ -99,7 +139,7 @@ def _gff_rows(path: Path, features: list[_Feature]) -> Iterator[tuple[str, str, 
                 if top.kind.endswith("gene") and top.kind != "mrna_te_gene":
                     break
                 top = by_id.get(top.ids.get("Parent", "").split(",")[0], top)
-            genes[name] = _gene_name(top)
+            genes[name] = overlapping.get(top.ids["ID"]) or _gene_name(top)
         return genes[name]
 
     for feature in features:
@@ -117,12 +157,33 @@ def _gff_rows(path: Path, features: list[_Feature]) -> Iterator[tuple[str, str, 
             yield gene_of(feature.ids["ID"]), feature.ids["ID"], feature
 
 
+def _stated_gene(transcript: _Feature) -> str | None:
+    ids = transcript.ids
+    return ids.get("gene_id") or ids.get("geneID") or ids.get("Locus_id") or ids.get("Parent")
+
+
+def _lacks_gene(feature: _Feature) -> bool:
+    return feature.kind in ("mrna", "transcript") and not _stated_gene(feature)
+
+
+def _genes_by_overlap(transcripts: list[_Feature]) -> dict[str, str]:
+    """With no gene rows, `X.1` and `X.2` are isoforms if transcripts that are named so lie on each other."""
+    groups: dict[str, list[_Feature]] = {}
+    for transcript in transcripts:
+        if stem := possible_gene(transcript.ids["ID"]):
+            groups.setdefault(stem, []).append(transcript)
+    pairs = [(first, other) for first, *others in groups.values() for other in others]
+    overlaps = [a.sequence == b.sequence and a.start <= b.end and b.start <= a.end for a, b in pairs]
+    if 2 * sum(overlaps) < len(pairs):
+        return {transcript.ids["ID"]: transcript.ids["ID"] for group in groups.values() for transcript in group}
+    return {transcript.ids["ID"]: known_gene(stem) for stem, group in groups.items() for transcript in group}
+
+
 def _gene_name(top: _Feature) -> str:
     ids = top.ids
     if not top.kind.endswith("gene"):
         # RAP-DB's transcript files have no gene rows.
-        named = ids.get("gene_id") or ids.get("geneID") or ids.get("Locus_id") or ids.get("Parent")
-        return unquote(named or without_isoform(ids["ID"]))
+        return unquote(_stated_gene(top) or known_gene(ids["ID"]))
     # Phytozome adds the release to the name; Ensembl and NCBI add a prefix.
     name = ids["Name"] if ids["ID"].startswith(ids.get("Name", "\0") + ".") and _has_release(ids) else ids["ID"]
     return unquote(re.sub(r"^gene[:-]", "", name))

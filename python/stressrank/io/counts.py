@@ -1,148 +1,194 @@
-"""Gene-by-sample count tables."""
+"""Counts as users have them: a table of genes or transcripts by samples, or one file a sample."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import combinations
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from stressrank.errors import InputError, examples
-from stressrank.io.ids import Match, gene_ids, union_of, without_isoform
+from stressrank.errors import InputError, Problems, examples
+from stressrank.io.count_checks import check_counts
+from stressrank.io.formats import COUNTS, CountsFormat
+from stressrank.io.gene_columns import gene_heading, gene_ids, gene_rows
+from stressrank.io.identity import Listing
+from stressrank.io.ids import GeneIndex, Match
+from stressrank.io.layout import compact
 from stressrank.io.numbers import to_numbers
-from stressrank.io.tables import GENE_HEADINGS, Table, heading_key, read_table, read_table_parts
+from stressrank.io.sample_names import SampleNames
+from stressrank.io.strands import strandedness_of
+from stressrank.io.tables import GENE_HEADINGS, NO_VALUE, Table, find_format, has_header, read_table
 
-_SUMMARY_ROWS = r"__.*|N_(?:unmapped|multimapping|noFeature|ambiguous)|total|sum"
-_MIN_SHARE_OF_DEEPEST = 0.005
-_MIN_SHARE_OF_ISOFORMS = 0.01
-# Counting noise alone gives 1.
-_LEAST_NOISE = 0.5
-_MIN_FAINT_GENES = 100
-_NOT_SAMPLES = {"chr", "start", "end", "strand", "length", "gene_name", "gene_id", "symbol", "description"}
+_TRANSCRIPT_HEADINGS = ("transcript_id", "tx", "transcript", "tx_id", "target_id", "isoform_id")
+_NOT_SAMPLES = {
+    *("chr", "start", "end", "strand", "length", "genename", "geneid", "symbol", "description", "transcriptid(s)"),
+}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Counts:
-    """Whole numbers indexed by gene ID. NaN where a sample's file lacks the gene."""
+    """`values` is indexed by the file's own IDs, and has a column for each sample or run."""
 
     values: pd.DataFrame
+    listing: Listing
     notes: list[str] = field(default_factory=list)
-    matches: list[Match] = field(default_factory=list)
 
 
-def read_counts(path: Path, samples: Sequence[str]) -> Counts:
-    """The columns of these samples that the file has."""
-    table = read_table(path)
-    ids = gene_ids(table, unique=True)
-    headings = [name for name in table.cells if name != ids.name]
-    sample_of = _sample_columns(table, headings, samples)
-    is_gene = ~ids.str.fullmatch(_SUMMARY_ROWS, case=False)
-    cells = table.cells.loc[is_gene, list(sample_of)]
-    if (empty := (cells == "").any(axis=1)).any():
-        raise table.error(empty.idxmax(), "a count is empty. The file may be cut short.")
-    values = to_numbers(table, cells, counts=True).rename(columns=sample_of).set_axis(ids[is_gene])
+def read_count_files(
+    paths: Sequence[Path], folders: Sequence[str], names: SampleNames, problems: Problems
+) -> list[Counts]:
+    """One tool's files for single samples come back as one table. `folders` are those that the files came from."""
+    tables: list[Counts] = []
+    by_tool: dict[CountsFormat, dict[str, Counts]] = {}
+    strays = []
+    for path, folder in zip(paths, folders, strict=True):
+        with problems.collect():
+            format = _format_of(path)
+            source = f"{folder}/{path.name}"
+            if format is None:
+                tables.append(_read_matrix(path, names))
+            elif (sample := names.name_in(source)) is None:
+                strays.append(source)
+            elif sample in by_tool.setdefault(format, {}):
+                raise InputError(
+                    f"{source} and {by_tool[format][sample].listing.source} both count {sample}. Keep one."
+                )
+            else:
+                by_tool[format][sample] = _read_one_sample(path, source, sample, format)
+    tables += [_side_by_side(list(own.values()), format) for format, own in by_tool.items() if own]
+    if strays:
+        message = (
+            f"{examples(strays)} holds one sample's counts, but neither it nor its folder is named after a sample. "
+            f"The sheet has {examples(names.exact)}."
+        )
+        if tables:
+            tables[0].notes.append(f"{message} It was left out.")
+        else:
+            problems.add(message)
+    for table in tables:
+        with problems.collect():
+            check_counts(table.values, table.listing.source)
+    return tables
+
+
+def counts_by_gene(
+    counts: Counts, genes: dict[str, str], index: GeneIndex, names: SampleNames
+) -> tuple[pd.DataFrame, Match, list[str]]:
+    """Whole numbers by gene and sample, with notes. `genes` gives each of the file's IDs a name in the index."""
+    source = counts.listing.source
+    pairs, match = index.join(counts.values.index.map(genes).to_series(), source)
+    rows = pd.Index(index.genes, name="gene_id")[pairs["gene"]]
+    values = counts.values.iloc[pairs["row"]].set_axis(rows)
+    notes = list(counts.notes)
+    if not rows.is_unique:
+        values = values.groupby(level=0, sort=False).sum(min_count=1)
+        notes.append(f"{source}: its {len(counts.values):,} rows were added up into {len(values):,} genes.")
+    if (values % 1 > 0).any(axis=None):
+        notes.append(f"{source}: estimated counts were rounded to whole numbers.")
+    samples = values.columns.map(names.exact)
+    values = values.set_axis(samples, axis=1) if samples.is_unique else values.T.groupby(samples).sum(min_count=1).T
+    return values.round(), match, notes
+
+
+def _format_of(path: Path) -> CountsFormat | None:
+    format = find_format(path, COUNTS)
+    # A table of one sample whose name is a number looks like HTSeq's.
+    return None if format and format.fits and has_header(path, GENE_HEADINGS) else format
+
+
+def _read_matrix(path: Path, names: SampleNames) -> Counts:
+    table = read_table(path, (*GENE_HEADINGS, *_TRANSCRIPT_HEADINGS))
+    transcript = table.heading(*_TRANSCRIPT_HEADINGS)
+    # Beside `gene_id`, a column of transcripts may only list each gene's.
+    if transcript and table.heading("gene_id") and table.column("gene_id").is_unique:
+        transcript = transcript if table.cells.columns[0] == transcript else None
+    heading = transcript or gene_heading(table)
+    table = gene_rows(table, heading)
+    ids = gene_ids(table, heading, unique=True)
+    others = [name for name in table.cells if name != heading]
+    sample_of = _sample_columns(table, others, names)
+    listing, naming = _listing(table, ids, bool(transcript))
+    table.record("counts by " + ("transcript" if transcript else "gene"), [*naming, *sample_of])
 
     notes = []
-    if unused := [name for name in headings if name not in sample_of and heading_key(name) not in _NOT_SAMPLES]:
+    if unused := [name for name in others if name not in sample_of and compact(name) not in _NOT_SAMPLES]:
         notes.append(f"{path.name}: columns not in the sample sheet were left out: {examples(unused)}.")
-    if kind := _normalised_kind(values):
-        raise InputError(f"{path.name} holds {kind}, not read counts. Give the raw or estimated counts.")
-    if (values % 1 > 0).any(axis=None):
-        notes.append(f"{path.name}: estimated counts were rounded to whole numbers.")
-    totals = values.sum()
-    if len(shallow := totals[totals <= _MIN_SHARE_OF_DEEPEST * totals.max()]):
-        named = examples(f"{name} ({total:,.0f})" for name, total in shallow.items())
+    values = _numbers(table, list(sample_of)).rename(columns=sample_of).set_axis(ids)
+    return Counts(values, listing, notes)
+
+
+def _read_one_sample(path: Path, source: str, sample: str, format: CountsFormat) -> Counts:
+    table = replace(read_table(path, format=format), name=source)
+    heading = table.column(format.ids).name
+    table = gene_rows(table, heading)
+    ids = gene_ids(table, heading, unique=True)
+    values = _numbers(table, table.headings(*format.counts), dot_is_decimal=True)
+    column = values.columns[0]
+    if len(format.counts) == 3:
+        forward, reverse = values["forward"].sum(), values["reverse"].sum()
+        column = strandedness_of(forward / max(forward + reverse, 1))
+    listing, naming = _listing(table, ids, format.of_transcripts)
+    table.record(f"{format.name} of {sample}", [*naming, column])
+    return Counts(values[[column]].set_axis([sample], axis=1).set_axis(ids), listing)
+
+
+def _side_by_side(files: list[Counts], format: CountsFormat) -> Counts:
+    values = pd.concat([counts.values for counts in files], axis=1)
+    first = files[0].listing
+    if (lacking := values.isna().sum()).any():
+        short = files[int(lacking.argmax())].listing.source
         raise InputError(
-            f"{path.name}: there are next to no counts in {named}, where the deepest sample has "
-            f"{totals.max():,.0f}. Remove it from the sheet."
+            f"{short} lacks {lacking.max():,} of the IDs in the other files of {format.name}. It may be cut short, "
+            "or counted on another annotation."
         )
-    genes = pd.Index([without_isoform(name) for name in values.index])
-    if genes.duplicated().mean() > _MIN_SHARE_OF_ISOFORMS:
-        values = values.groupby(genes, sort=False).sum(min_count=1)
-        notes.append(f"{path.name}: its {len(genes):,} transcripts were added up into {len(values):,} genes.")
-    return Counts(values.round().rename_axis("gene_id"), notes)
+    source = first.source if len(files) == 1 else f"{first.source} and {len(files) - 1} like it"
+    return Counts(values, replace(first, source=source))
 
 
-def merge_counts(tables: Sequence[tuple[str, Counts]], id_map: Sequence[list[list[str]]]) -> Counts:
-    """Several tables side by side, under the gene IDs of the first."""
-    index = union_of([(name, counts.values.index.to_series()) for name, counts in tables], id_map)
-    merged = Counts(pd.DataFrame(index=range(len(index))))
-    for name, counts in tables:
-        if repeated := merged.values.columns.intersection(counts.values.columns).tolist():
-            raise InputError(f"{name}: {examples(repeated)} already has counts from another file. Keep one.")
-        pairs, match = index.join(counts.values.index.to_series(), name)
-        summed = counts.values.iloc[pairs["row"]].groupby(pairs["gene"].to_numpy()).sum(min_count=1)
-        merged.values = merged.values.join(summed)
-        merged.notes += counts.notes
-        merged.matches.append(match)
-    merged.values.index = pd.Index(index.genes, name="gene_id")
-    if partial := int(merged.values.isna().any(axis=1).sum()):
-        merged.notes.append(
-            f"{partial:,} genes are missing from some count tables. They are tested only in groups whose "
-            "samples all have them."
-        )
-    return merged
+def _listing(table: Table, ids: pd.Series, of_transcripts: bool) -> tuple[Listing, list[object]]:
+    """Also the columns that it came from."""
+
+    def stated(heading: str) -> list[tuple[str, str]]:
+        pairs = zip(ids.tolist(), table.cells[heading].tolist(), strict=True)
+        return [(name, value) for name, value in pairs if value.lower() not in NO_VALUE and value != name]
+
+    genes = [name for name in table.headings("gene_id", "gene") if of_transcripts and name != ids.name][:1]
+    symbols = [name for name in table.headings("gene_name") if name != ids.name]
+    is_gene = compact(ids.name).startswith(("gene", "locus"))
+    listing = Listing(
+        table.name,
+        ids.tolist(),
+        "transcripts" if of_transcripts else "genes" if is_gene else "unknown",
+        gene_of=dict(pair for heading in genes for pair in stated(heading)),
+        other_names=[(symbol, name) for heading in symbols for name, symbol in stated(heading)],
+    )
+    return listing, [ids.name, *genes, *symbols]
 
 
-def read_all_counts(path: Path, samples: Sequence[str]) -> pd.DataFrame:
-    """One file's counts for every one of the samples, in their order."""
-    values = read_counts(path, samples).values
-    if missing := [name for name in samples if name not in values]:
-        raise InputError(f"{path.name} has no column for {examples(missing)}.")
-    return values[list(samples)]
+def _numbers(table: Table, headings: list[str], dot_is_decimal: bool = False) -> pd.DataFrame:
+    cells = table.cells[headings]
+    if (empty := (cells == "").any(axis=1)).any():
+        raise table.error(empty.idxmax(), "a count is empty. The file may be cut short.")
+    values = to_numbers(table, cells, counts=not dot_is_decimal)
+    if (huge := (np.abs(values) > 1e15).any(axis=1)).any():
+        raise table.error(huge.idxmax(), "a count is too large to be one.")
+    return values
 
 
-def _sample_columns(table: Table, headings: list[str], samples: Sequence[str]) -> dict[str, str]:
-    by_key = {heading_key(name): name for name in samples}
-    sample_of = {heading: heading for heading in headings if heading in samples}
+def _sample_columns(table: Table, headings: list[str], names: SampleNames) -> dict[str, str]:
+    sample_of = {heading: heading for heading in headings if heading in names.exact}
     exact = set(sample_of)
     for heading in headings:
-        # featureCounts heads each column with the path of its alignments.
-        bare = re.sub(r"^.*[/\\]|([._]sorted)?\.[bs]am$", "", heading)
-        if (sample := by_key.get(heading_key(bare))) and sample not in exact and heading not in exact:
+        if heading not in exact and (sample := names.name_in(heading)) and sample not in exact:
             if sample in sample_of.values():
                 raise InputError(f"{table.name}: more than one column could be sample {sample}. Rename them.")
             sample_of[heading] = sample
     if not sample_of:
+        likely = [heading for heading in headings if compact(heading) not in _NOT_SAMPLES]
+        if all(heading.isdecimal() for heading in likely) and not table.heading(*GENE_HEADINGS):
+            raise InputError(f"{table.name} has no header. Add a first row that names the samples.")
         raise InputError(
-            f"{table.name}: no column is named after a sample in the sheet. It has {examples(headings)}; "
-            f"the sheet has {examples(samples)}."
+            f"{table.name}: no column is named after a sample in the sheet. It has {examples(likely)}; "
+            f"the sheet has {examples(names.exact)}."
         )
-    return sample_of
-
-
-def _normalised_kind(values: pd.DataFrame) -> str | None:
-    fractional = values % 1 > 0
-    if values.min(axis=None) < 0 or (fractional.any(axis=None) and values.max(axis=None) < 30 and len(values) > 100):
-        return "log-scale values"
-    # Rounding loses the faintest genes, and makes the totals differ a little.
-    if np.allclose(values.sum(), 1e6, rtol=0.01) and (values.shape[1] > 2 or fractional.any(axis=None)):
-        return "TPM or CPM values (each sample adds up to a million)"
-    pairs = combinations(values.to_numpy().T[:12], 2)
-    if any(0 < _noise(first, second) < _LEAST_NOISE for first, second in pairs):
-        return "normalised values such as FPKM or TPM (they vary less than counts can)"
-    return None
-
-
-def _noise(first: np.ndarray, second: np.ndarray) -> float:
-    """How much two samples differ in faint genes, over what counting alone would give. NaN if there are too few.
-
-    Counts differ at least as Poisson variables do, even between the two most alike samples. FPKM differ far less,
-    rounded or not.
-    """
-    totals = first + second
-    faint = (totals > 2) & (totals < 20)
-    if faint.sum() < _MIN_FAINT_GENES:
-        return np.nan
-    share = np.clip(first[faint].sum() / totals[faint].sum(), 0.01, 0.99)
-    squared = (first[faint] - share * totals[faint]) ** 2 / (share * (1 - share) * totals[faint])
-    # The cap keeps a few genes that truly differ from hiding the rest.
-    return float(np.minimum(squared, 4).mean())
-
-
-def without_genes(counts: pd.DataFrame, listed: Path | None) -> pd.DataFrame:
-    """Less the genes in a table's first column, which may be empty, and those that some sample lacks."""
-    unwanted = [] if listed is None else next(read_table_parts(listed, GENE_HEADINGS, header=False)).cells.iloc[:, 0]
-    return counts.drop(unwanted, errors="ignore").dropna()
+    return {heading: sample_of[heading] for heading in headings if heading in sample_of}

@@ -1,43 +1,143 @@
-"""Finished differential expression tables: DESeq2's, edgeR's, limma's and GEO2R's."""
+"""Finished differential expression tables: DESeq2's, edgeR's, limma's, GEO2R's, Cuffdiff's and companies'."""
 
+import re
+import unicodedata
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
 
-from stressrank.errors import InputError
-from stressrank.io.ids import gene_ids
-from stressrank.io.numbers import to_numbers
-from stressrank.io.tables import read_table
+from stressrank.errors import InputError, examples
+from stressrank.io.gene_columns import gene_heading, gene_ids, gene_rows
+from stressrank.io.id_systems import folded, is_locus, split_names
+from stressrank.io.identity import Listing
+from stressrank.io.numbers import at_the_extremes, to_numbers
+from stressrank.io.tables import GENE_HEADINGS, NO_VALUE, Table, read_table
 
-_HEADINGS = {
-    "log2FoldChange": ("log2FoldChange", "logFC", "log2FC", "log2_fold_change"),
-    "padj": ("padj", "FDR", "adj.P.Val", "qvalue", "q_value"),
-    "pvalue": ("pvalue", "P.Value", "pval"),
-    "baseMean": ("baseMean",),
-    "log2Mean": ("logCPM", "AveExpr"),
-    "stat": ("stat", "t"),
+# What a heading says, in words with single spaces. The rest of it names the comparison, as in `T_vs_CK_padj`.
+_ROLES = {
+    "log2FoldChange": r"log ?2 ?(?:fold ?change|fc|ratio)|log ?fc|lfc(?! se)|log ?2(?! ?(?:cpm|fpkm|tpm|rpkm|mean))",
+    "padj": (
+        r"p ?(?:val(?:ue)? ?)?adj(?:ust(?:ed)?)?|(?:adj(?:ust(?:ed)?)?|corrected|fdr|bh) ?p(?: ?val(?:ue)?)?"
+        r"|fdr|q ?val(?:ue)?|false discovery rate"
+    ),
+    "pvalue": r"p ?val(?:ue)?|^p$",
+    "baseMean": r"base ?mean",
+    "log2Mean": r"log ?cpm|ave ?expr",
+    "stat": r"(?:test |wald )?stat",
 }
+_HEADINGS = ("log2FoldChange", "logFC", "log2FC", "log2(fold_change)", "padj", "FDR", "pvalue", *GENE_HEADINGS)
 # GEO2R's first column holds probe or Entrez numbers, so the gene may be in one of these.
-_OTHER_ID_HEADINGS = ("ORF", "LocusTag", "SPOT_ID", "Gene.symbol", "Symbol", "GB_ACC")
+_OTHER_ID_HEADINGS = ("ORF", "LocusTag", "SPOT_ID", "Gene.symbol", "Symbol", "GB_ACC", "gene", "gene_name")
+# For a gene that is off in one condition, where no finite change in the table is larger.
+_LEAST_FOR_INFINITE = 5
 
 
-def read_de_table(path: Path) -> tuple[pd.DataFrame, list[pd.Series]]:
-    """The table under DESeq2's headings, and each column that may name its genes."""
-    table = read_table(path, _HEADINGS["log2FoldChange"])
-    table.column(*_HEADINGS["log2FoldChange"])
-    found = {heading: name for name, names in _HEADINGS.items() if (heading := table.heading(*names))}
-    values = to_numbers(table, table.cells[list(found)]).rename(columns=found)
-    if "padj" not in values and "pvalue" not in values:
+@dataclass(frozen=True)
+class DeTable:
+    """`comparisons` are under DESeq2's headings, by name. `ids` has each column that may name the genes."""
+
+    source: str
+    comparisons: dict[str, pd.DataFrame]
+    ids: list[pd.Series]
+    # The first of `ids` holds the genes' own IDs, and not a probe's or a row's.
+    names_genes: bool
+
+    def listing(self, ids: pd.Series) -> Listing:
+        """Its genes by one of its columns. The others, such as symbols, are further names for them."""
+        named = ids[~ids.str.lower().isin(NO_VALUE)]
+        others = [
+            (name, gene)
+            for column in self.ids
+            if column is not ids
+            for cell, gene in zip(column[named.index].tolist(), named.tolist(), strict=True)
+            for name in split_names(cell)
+            if name.lower() not in NO_VALUE
+        ]
+        return Listing(self.source, named.unique().tolist(), "genes", other_names=others)
+
+
+def read_de_table(path: Path) -> DeTable:
+    table = read_table(path, _HEADINGS)
+    gene = gene_heading(table)
+    table = gene_rows(table, gene)
+    others = [name for name in table.headings(*_OTHER_ID_HEADINGS) if name != gene]
+    columns = _columns_by_comparison(table)
+    # Cuffdiff puts each pair of samples under the last.
+    pair = table.headings("sample_1", "sample_2")
+    used = [heading for own in columns.values() for heading in own.values()]
+    table.record("a differential expression table", [gene, *others, *pair, *used])
+
+    comparisons = {name: _comparison(table, own) for name, own in columns.items()}
+    if len(pair) == 2 and (names := _pair_names(table, *pair)).nunique() > 1:
+        (values,) = comparisons.values()
+        comparisons = dict(list(values.groupby(names, sort=False)))
+    ids = gene_ids(table, gene, unique=not others and len(pair) < 2)
+    is_probe = bool(others) and table.heading("ID") == gene and table.heading("ORF", "SPOT_ID", "Gene.symbol", "GB_ACC")
+    names_genes = not is_probe and (not others or 2 * sum(map(is_locus, ids.head(500))) > len(ids.head(500)))
+    return DeTable(path.name, comparisons, [ids, *(table.cells[name] for name in others)], names_genes)
+
+
+def _pair_names(table: Table, first: str, second: str) -> pd.Series:
+    return (table.cells[second].str.rstrip(".") + "_vs_" + table.cells[first].str.rstrip(".")).map(folded)
+
+
+def _columns_by_comparison(table: Table) -> dict[str, dict[str, str]]:
+    """Each comparison's headings by role. A table with one comparison gives it no name."""
+    found: dict[str, dict[str, str]] = {role: {} for role in _ROLES}
+    for heading in table.cells:
+        words = " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", heading).lower()))
+        if re.search(r"log ?10|\b(?:se|lfcse|stderr)\b", words):
+            continue
+        for role, pattern in _ROLES.items():
+            if said := re.search(rf"\b(?:{pattern})\b", words):
+                rest = "_".join((words[: said.start()] + words[said.end() :]).split())
+                found[role].setdefault(rest, heading)
+                break
+    # A `T` beside `CK` is a group's mean. limma's has AveExpr or B beside it.
+    if "t" in table.cells and table.heading("AveExpr", "B", "adj.P.Val"):
+        found["stat"].setdefault("", "t")
+
+    changes = found["log2FoldChange"]
+    if not changes:
+        table.column("log2FoldChange")
+    if not found["padj"] and not found["pvalue"]:
         raise InputError(f"{table.name} needs a column of p-values, such as padj, FDR or adj.P.Val.")
+    tested = [name for name in changes if name in found["padj"] or name in found["pvalue"]]
+    if len(tested) > 1:
+        return {name: {role: own[name] for role, own in found.items() if name in own} for name in tested}
+    if len(changes) > 1 and not tested:
+        raise InputError(
+            f"{table.name} has several fold changes ({examples(changes.values())}), and no p-values that are named "
+            "after one. Keep one, or name the columns as in heat_log2FC and heat_padj."
+        )
+    name = (tested or list(changes))[0]
+    only = {role: own.get(name) or own.get("") or next(iter(own.values())) for role, own in found.items() if own}
+    return {"": {role: heading for role, heading in only.items() if role[0] == "p" or _is_for(found[role], name)}}
+
+
+def _is_for(headings: dict[str, str], comparison: str) -> bool:
+    """Not one group's own mean, such as baseMean_CK."""
+    return comparison in headings or "" in headings
+
+
+def _comparison(table: Table, headings: dict[str, str]) -> pd.DataFrame:
+    cells = table.cells[list(headings.values())]
+    for role in headings.keys() & {"padj", "pvalue"}:
+        cells[headings[role]] = cells[headings[role]].str.lstrip("<")
+    values = to_numbers(table, cells).set_axis(list(headings), axis=1)
     p_values = values.filter(["padj", "pvalue"])
     if (impossible := ((p_values < 0) | (p_values > 1)).any(axis=1)).any():
         raise table.error(impossible.idxmax(), "a p-value is outside 0 to 1.")
     if "padj" not in values:
+        # It takes most of a second to import, and few tables need it.
+        from scipy.stats import false_discovery_control
+
         tested = values["pvalue"].dropna()
         values["padj"] = pd.Series(false_discovery_control(tested), tested.index)
+    for role in values.columns.difference(p_values.columns):
+        values[role] = at_the_extremes(values[role], _LEAST_FOR_INFINITE)
     if "log2Mean" in values and "baseMean" not in values:
         values["baseMean"] = np.exp2(values["log2Mean"])
-    others = [table.column(name) for name in _OTHER_ID_HEADINGS if table.heading(name)]
-    return values, [*others, gene_ids(table, unique=not others)]
+    return values

@@ -2,17 +2,21 @@
 
 import hashlib
 import json
+import lzma
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
-from zipfile import BadZipFile
 
 from xopen import xopen
 
 from stressrank.errors import InputError
+
+
+def not_utf8(source: str) -> InputError:
+    return InputError(f"{source} is not UTF-8 text. Save it as 'CSV UTF-8', or as text with the encoding UTF-8.")
 
 
 @contextmanager
@@ -20,15 +24,17 @@ def reading(path: Path) -> Iterator[None]:
     """Names the file when it turns out to be unreadable."""
     try:
         yield
-    except (OSError, EOFError, zlib.error, BadZipFile) as error:
+    except UnicodeDecodeError as error:
+        raise not_utf8(path.name) from error
+    except (OSError, EOFError, ImportError, zlib.error, lzma.LZMAError) as error:
         raise InputError(
             f"{path.name} cannot be read ({error}). It may be cut short: fetch or save it again."
         ) from error
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[IO[str]]:
-    with reading(path), xopen(path, "rt", encoding="utf-8-sig", errors="replace", threads=0) as text:
+def open_text(path: Path, encoding: str = "utf-8-sig") -> Iterator[IO[str]]:
+    with reading(path), xopen(path, "rt", encoding=encoding, threads=0) as text:
         yield text
 
 

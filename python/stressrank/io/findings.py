@@ -6,12 +6,14 @@ from pathlib import Path
 
 from stressrank.io.files import read_json, write_json
 from stressrank.io.ids import Match
+from stressrank.io.readings import Reading
 
 
 @dataclass
 class Findings:
     notes: list[str] = field(default_factory=list)
     matches: list[Match] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
 
     def save(self, folder: Path) -> None:
         write_json(asdict(self), folder / "findings.json")
@@ -22,4 +24,5 @@ class Findings:
         saved = [read_json(path) for path in paths]
         notes = dict.fromkeys(note for part in saved for note in part["notes"])
         matches = {(m["source"], m["ids"]): Match(**m) for part in saved for m in part["matches"]}
-        return cls(list(notes), list(matches.values()))
+        readings = [Reading(**reading) for part in saved for reading in part["readings"]]
+        return cls(list(notes), list(matches.values()), readings)

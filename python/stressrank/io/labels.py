@@ -8,13 +8,17 @@ import pandas as pd
 
 from stressrank.errors import InputError
 from stressrank.io.files import read_json, write_json
-from stressrank.io.ids import gene_ids
-from stressrank.io.stress_names import OTHER, stresses_of
-from stressrank.io.tables import GENE_HEADINGS, read_table
+from stressrank.io.gene_columns import gene_heading, gene_ids, gene_rows
+from stressrank.io.ids import GeneIndex
+from stressrank.io.stress_names import OTHER, is_usual_stress, stresses_of
+from stressrank.io.tables import GENE_HEADINGS, NO_VALUE, Table, read_table
 
 UNLABELLED, POSITIVE, OTHER_STRESS = 0, 1, 2
 _MEMBERSHIP = {"1": True, "yes": True, "true": True, "0": False, "no": False, "false": False}
-_STRESS_HEADINGS = ("stress", "label", "trait")
+_TICKS = _MEMBERSHIP | dict.fromkeys(NO_VALUE, False) | {"n": False}
+_TICKS |= dict.fromkeys(["y", "x", "+", "1.0", "\u2713", "\u2714", "\u221a"], True) | {"0.0": False}
+_STRESS_HEADINGS = ("stress", "stresses", "stress_type", "label", "trait")
+_SYMBOL_HEADINGS = ("symbol", "gene_symbol", "name")
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,10 @@ class Labels:
     twins: list[list[int]]
     # Known genes that the protocol keeps out of training and testing.
     set_aside: list[int] = field(default_factory=list)
+    # Each gene as the labels spell it, or empty. There are none if the labels use the genes' own IDs.
+    given_ids: list[str] = field(default_factory=list)
+    # By stress: a sentence on the known genes that matched no gene.
+    unmatched: dict[str, str] = field(default_factory=dict)
 
     def classes(self, stress: str | None) -> np.ndarray:
         """Each gene's class for a stress: UNLABELLED, POSITIVE or OTHER_STRESS."""
@@ -46,20 +54,83 @@ class Labels:
         return cls(**read_json(path))
 
 
-def read_labels(path: Path, stresses: list[str]) -> pd.DataFrame:
+def read_labels(path: Path, stresses: list[str], index: GeneIndex | None = None) -> pd.DataFrame:
     """Rows of `gene_id` and lower-case `stress`. A bare list takes the one stress in `stresses`."""
-    table = read_table(path, GENE_HEADINGS + _STRESS_HEADINGS, header=False)
-    ids = gene_ids(table)
-    if table.cells.shape[1] > 1:
-        column = table.column(*_STRESS_HEADINGS, position=1 if table.cells.shape[1] == 2 else None)
-        stress = stresses_of(table.require_filled(column, "stress"), stresses)
-        if column.str.lower().isin(_MEMBERSHIP).all():
-            if len(stresses) != 1:
-                raise InputError(f"{table.name} says yes or no for each gene, so name its one stress with --stress.")
-            stress = column.str.lower().map(_MEMBERSHIP).map({True: stresses[0], False: OTHER})
-    elif len(stresses) == 1:
-        stress = stresses[0]
+    table = read_table(path, GENE_HEADINGS + _STRESS_HEADINGS + _SYMBOL_HEADINGS[:2], header=False)
+    top = table.cells.iloc[0]
+    if not table.has_header and top.map(is_usual_stress).any() and not top.str.contains(r"\d").any():
+        below = table.cells.iloc[1:]
+        # A row such as `HVA, drought` is a gene and its stress.
+        if len(below) and not below.map(is_usual_stress).any(axis=None):
+            table = read_table(path, top.tolist())
+    if table.has_header and _lists_genes_by_stress(table):
+        labels = _from_lists(table)
     else:
-        raise InputError(f"{table.name} is a bare list of genes, so name its one stress with --stress.")
-    labels = pd.DataFrame({"gene_id": ids, "stress": stress}).explode("stress")
-    return labels.dropna().astype("str").drop_duplicates()
+        labels = _from_rows(table, stresses, index)
+    labels["stress"] = stresses_of(labels["stress"], stresses)
+    return labels.explode("stress").dropna().astype("str").drop_duplicates()
+
+
+def _lists_genes_by_stress(table: Table) -> bool:
+    if table.heading(*GENE_HEADINGS, *_STRESS_HEADINGS) or any(map(_holds_ticks, map(table.cells.get, table.cells))):
+        return False
+    return any(map(is_usual_stress, table.cells))
+
+
+def _from_lists(table: Table) -> pd.DataFrame:
+    table.record("a list of known genes under each stress", table.cells)
+    lists = [
+        pd.DataFrame({"gene_id": gene_ids(table.only(~column.str.lower().isin(NO_VALUE)), name), "stress": name})
+        for name, column in table.cells.items()
+    ]
+    return pd.concat(lists, ignore_index=True)
+
+
+def _from_rows(table: Table, stresses: list[str], index: GeneIndex | None) -> pd.DataFrame:
+    naming = table.headings(*GENE_HEADINGS, *_SYMBOL_HEADINGS)
+    gene = gene_heading(table, *naming)
+    if index and len(naming) > 1:
+        gene = index.best_of([table.cells[name] for name in naming]).name
+    table = gene_rows(table, gene)
+    ids = gene_ids(table, gene)
+    others = [name for name in table.cells if name != gene and name not in naming]
+    ticked = [name for name in others if table.has_header and _holds_ticks(table.cells[name])]
+    for name in (name for name in others if ticked and name not in ticked and is_usual_stress(name)):
+        odd = ~table.cells[name].str.lower().isin(_TICKS)
+        if odd.any():
+            raise table.error(odd.idxmax(), f"'{table.cells[name][odd].iloc[0]}' under {name} is neither yes nor no.")
+    if not table.heading(*_STRESS_HEADINGS) and (len(ticked) > 1 or any(map(is_usual_stress, ticked))):
+        table.record("known genes, with a column for each stress", [gene, *ticked])
+        # With one column, a no marks a known gene of another stress.
+        if len(ticked) == 1:
+            return pd.DataFrame(
+                {"gene_id": ids, "stress": _ticks(table, ticked[0]).map({True: ticked[0], False: OTHER})}
+            )
+        lists = [pd.DataFrame({"gene_id": ids[_ticks(table, name)], "stress": name}) for name in ticked]
+        return pd.concat(lists, ignore_index=True)
+
+    if not others:
+        table.record("a list of known genes", [gene])
+        return pd.DataFrame({"gene_id": ids, "stress": _only(stresses, f"{table.name} is a bare list of genes")})
+    column = table.cells[others[0]] if len(others) == 1 else table.column(*_STRESS_HEADINGS)
+    table.require_filled(column, "stress")
+    table.record("known genes and their stresses", [gene, column.name])
+    if column.str.lower().isin(_MEMBERSHIP).all():
+        stress = _only(stresses, f"{table.name} says yes or no for each gene")
+        column = column.str.lower().map(_MEMBERSHIP).map({True: stress, False: OTHER})
+    return pd.DataFrame({"gene_id": ids, "stress": column})
+
+
+def _holds_ticks(column: pd.Series) -> bool:
+    cells = column.str.lower()
+    return bool(cells.isin(_TICKS).all() and (cells != "").any())
+
+
+def _ticks(table: Table, heading: str) -> pd.Series:
+    return table.cells[heading].str.lower().map(_TICKS).astype(bool)
+
+
+def _only(stresses: list[str], reason: str) -> str:
+    if len(stresses) != 1:
+        raise InputError(f"{reason}, so name its one stress with --stress.")
+    return stresses[0]

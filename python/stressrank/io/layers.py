@@ -12,6 +12,9 @@ from stressrank.io.files import read_json, write_json
 from stressrank.io.findings import Findings
 from stressrank.io.ids import Match
 
+# Fewer genes than this may have one value by chance.
+SURELY_CONSTANT = 20
+
 
 @dataclass(frozen=True)
 class Links:

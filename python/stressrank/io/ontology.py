@@ -1,6 +1,6 @@
-"""The Gene Ontology's OBO file, and genes' annotations as a table or in GAF."""
+"""The Gene Ontology's OBO file, and genes' GO annotations."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +9,9 @@ import pyarrow.compute as pc
 
 from stressrank.errors import InputError
 from stressrank.io.files import open_text
-from stressrank.io.ids import GeneIndex, Match, gene_ids
-from stressrank.io.tables import GENE_HEADINGS, read_table
-
-_GO_ID = r"GO:\d{7}"
-_NEGATED = r"(?i)(?:^|\|)NOT(?:$|[| _])"
+from stressrank.io.ids import GeneIndex, Match
+from stressrank.io.limits import ANNOTATION, measure
+from stressrank.io.terms import read_terms
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,7 @@ class Ontology:
 
 
 def read_ontology(path: Path) -> Ontology:
+    measure(path, ANNOTATION)
     with open_text(path) as text:
         lines = pd.Series(pc.split_pattern(text.read(), "\n").values, dtype="str")
     stanzas = lines.str.startswith("[").to_numpy().cumsum()
@@ -60,34 +59,9 @@ def _first(values: pd.Series) -> pd.Series:
 
 def read_annotations(path: Path, index: GeneIndex) -> tuple[pd.DataFrame, Match]:
     """Rows of gene and GO ID, without those that say NOT."""
-    with open_text(path) as text:
-        is_gaf = text.readline().startswith("!")
-    ids, values, qualifiers = _gaf_columns(path, index) if is_gaf else _table_columns(path)
-    stated = ~qualifiers.str.contains(_NEGATED)
-    rows = pd.DataFrame({"id": ids, "term": values.str.upper()})[stated]
-    listed = ~rows["term"].str.fullmatch(_GO_ID)
-    several = rows[listed].assign(term=lambda own: own["term"].str.findall(_GO_ID)).explode("term").dropna()
-    if (rows := pd.concat([rows[~listed], several])).empty:
+    rows = read_terms(path, index)
+    rows = rows[rows["term"].str.fullmatch(r"GO:\d{7}")]
+    if rows.empty:
         raise InputError(f"{path.name} has no GO IDs, such as GO:0009414.")
-    pairs, match = index.join(rows["id"], path.name)
+    pairs, match = index.join(rows["gene_id"], path.name)
     return pd.DataFrame({"gene": pairs["gene"], "term": rows["term"].to_numpy()[pairs["row"]]}), match
-
-
-def _table_columns(path: Path) -> tuple[pd.Series, pd.Series, pd.Series]:
-    table = read_table(path, (*GENE_HEADINGS, "term"), header=False)
-    holding = table.cells.head(5000).apply(lambda column: column.str.contains(_GO_ID, case=False)).sum()
-    others = replace(table, cells=table.cells.drop(columns=holding.idxmax()))
-    if others.cells.columns.empty:
-        raise InputError(f"{path.name} needs two columns: genes, and GO IDs such as GO:0009414.")
-    ids = gene_ids(others)
-    return ids, table.cells[holding.idxmax()], table.column("qualifier") if table.heading("qualifier") else ids.str[:0]
-
-
-def _gaf_columns(path: Path, index: GeneIndex) -> tuple[pd.Series, pd.Series, pd.Series]:
-    """A GAF row may name its gene as the ID, the symbol, the name or a synonym."""
-    with open_text(path) as text:
-        rows = [cells for line in text if not line.startswith("!") and len(cells := line.split("\t")) > 10]
-    names = {(row[1], row[2], row[9], *row[10].split("|")) for row in rows}
-    gene_of = {own[0]: next((name for name in own if index.find(name)), own[0]) for own in sorted(names)}
-    table = pd.DataFrame([(gene_of[row[1]], row[4], row[3]) for row in rows], columns=range(3), dtype="str")
-    return table[0], table[1], table[2]

@@ -7,47 +7,70 @@ import pandas as pd
 
 from stressrank.errors import InputError, examples
 from stressrank.io.files import stem
+from stressrank.io.gene_columns import gene_heading, gene_ids, gene_rows
 from stressrank.io.genome import sequence_key
-from stressrank.io.ids import GeneIndex, Match, gene_ids
-from stressrank.io.numbers import to_numbers
-from stressrank.io.tables import GENE_HEADINGS, Table, read_table, table_lines
-
-_INTERVAL = re.compile(
-    r"([^\s:,;\"]+):\s*(\d[\d,]*)\s*(?:-|\u2013|\.\.)\s*(\d+(?:,\d{3}(?![\w:]))*)(?![\d.]|\s*[kKmM][bB])"
+from stressrank.io.ids import GeneIndex, Match
+from stressrank.io.intervals import (
+    REGION_HEADINGS,
+    SEQUENCE_HEADINGS,
+    are_written_intervals,
+    columns_of_intervals,
+    position_headings,
+    written_intervals,
 )
-_COLUMNS = re.compile(r"(?:^|[\s;,])[^\s:;,]+([\t ;,])\d+\1\d+(?:\1|$)")
-_NAMES = ("region", "name", "qtl", "id")
-_SEQUENCES = ("chrom", "chr", "chromosome")
-_PADDING = ' \t,;"'
+from stressrank.io.readings import record
+from stressrank.io.tables import GENE_HEADINGS, Table, open_table, read_table
+
+_PADDING = ' \t,;"\n'
 
 
 def read_regions(
     path: Path, index: GeneIndex, exons: pd.DataFrame | None
 ) -> tuple[pd.DataFrame, list[Match], list[str]]:
     """Rows of region and gene, how the IDs matched, and notes. Intervals need the annotation's exons."""
-    numbered = enumerate(table_lines(path), 1)
-    lines = {number: bare for number, line in numbered if (bare := line.strip(_PADDING + "\n")) and bare[0] != "#"}
-    if "//" in (first_cells := [re.split('[\t,;"]', line)[0].strip() for line in lines.values()]):
+    with open_table(path) as text:
+        stripped = {number: line.strip(_PADDING) for number, line in enumerate(text, 1)}
+    lines = {number: line for number, line in stripped.items() if line and line[0] != "#"}
+    first_cells = [re.split('[\t,;"]', line, maxsplit=1)[0].strip() for line in lines.values()]
+    if "//" in first_cells:
+        record(path.name, "QTG-Finder's lists of genes", ["names", "genes"])
         listed = _separated_lists(first_cells)
-    elif any(re.search(r":\s*\d[\d,.]*\s*[-\u2013.]", line) and not _COLUMNS.search(line) for line in lines.values()):
-        return _genes_within(_written_intervals(lines, path.name), path.name, index, exons)
-    elif _holds_intervals(table := read_table(path, (*GENE_HEADINGS, *_SEQUENCES), header=False)):
-        return _genes_within(_columns_of_intervals(table), path.name, index, exons)
+    elif are_written_intervals(lines.values()):
+        return _genes_within(written_intervals(lines, path.name), path.name, index, exons)
     else:
-        ids = gene_ids(table)
-        if not table.has_header and table.cells.shape[1] == 2:
-            ids = max((column for _, column in table.cells.items()), key=lambda column: len(index.pairs(column)))
-        others = table.cells.drop(columns=ids.name)
-        names = others[table.heading(*_NAMES) or others.columns[0]] if others.shape[1] else stem(path)
-        listed = pd.DataFrame({"region": names, "id": ids})
+        table = read_table(path, (*GENE_HEADINGS, *SEQUENCE_HEADINGS), header=False)
+        if _holds_intervals(table, exons is not None):
+            return _genes_within(columns_of_intervals(table), path.name, index, exons)
+        listed = _listed_genes(table, stem(path), index)
     pairs, match = index.join(listed["id"], path.name)
     return pd.DataFrame({"region": listed["region"].to_numpy()[pairs["row"]], "gene": pairs["gene"]}), [match], []
 
 
-def _holds_intervals(table: Table) -> bool:
+def _holds_intervals(table: Table, has_annotation: bool) -> bool:
     if not table.has_header:
         return table.cells.shape[1] > 2
-    return bool(table.heading(*_SEQUENCES)) and not table.heading("gene_id", "gene")
+    if not table.heading(*SEQUENCE_HEADINGS):
+        return False
+    if not table.heading(*(name for name in GENE_HEADINGS if name.startswith("gene"))):
+        return True
+    # Beside a column of genes, the positions are each gene's own unless a QTL has just one interval.
+    name, positions = table.heading(*REGION_HEADINGS), position_headings(table)
+    if not (name and positions and has_annotation):
+        return False
+    by_region = table.cells.groupby([name, table.heading(*SEQUENCE_HEADINGS)])
+    return bool(by_region[positions[0]].nunique().max() == 1)
+
+
+def _listed_genes(table: Table, name_of_all: str, index: GeneIndex) -> pd.DataFrame:
+    gene = gene_heading(table)
+    if not table.has_header and table.cells.shape[1] == 2:
+        gene = index.best_of([column for _, column in table.cells.items()]).name
+    table = gene_rows(table, gene)
+    others = [name for name in table.cells if name != gene]
+    named = [name for name in table.headings(*REGION_HEADINGS) if name != gene] or (others if len(others) == 1 else [])
+    table.record("lists of genes by region" if named else "one region's genes", [gene, *named[:1]])
+    names = table.require_filled(table.cells[named[0]], "region") if named else name_of_all
+    return pd.DataFrame({"region": names, "id": gene_ids(table, gene)})
 
 
 def _separated_lists(lines: list[str]) -> pd.DataFrame:
@@ -55,39 +78,6 @@ def _separated_lists(lines: list[str]) -> pd.DataFrame:
     blocks = [block.strip("\n").split("\n") for block in re.split(r"(?m)^//$", "\n".join(lines))]
     return pd.DataFrame(
         [(name, gene) for name, *genes in blocks for gene in genes], columns=["region", "id"], dtype="str"
-    )
-
-
-def _written_intervals(lines: dict[int, str], source: str) -> pd.DataFrame:
-    rows: dict[tuple[int, int], tuple] = {}
-    for number, line in lines.items():
-        if not (found := list(_INTERVAL.finditer(line))) and (rows or ":" in line):
-            raise InputError(f"{source}, line {number}: expected an interval such as chr1:1000-2000, in bases.")
-        name = _INTERVAL.sub("", line).strip(_PADDING) if len(found) == 1 else ""
-        for match in found:
-            rows[number, match.start()] = (
-                name or match[0],
-                match[1],
-                *(int(match[n].replace(",", "")) for n in (2, 3)),
-            )
-    return pd.DataFrame(list(rows.values()), [line for line, _ in rows], ["region", "sequence", "start", "end"])
-
-
-def _columns_of_intervals(table: Table) -> pd.DataFrame:
-    """BED counts from 0. A table with a header, unless that is BED's own, counts from 1."""
-    columns = [
-        table.column(*names, position=None if table.has_header else place)
-        for place, names in enumerate((_SEQUENCES, ("start", "chromStart", "from"), ("end", "chromEnd", "stop", "to")))
-    ]
-    is_bed = not table.has_header or bool(table.heading("chromStart"))
-    start, end = to_numbers(table, pd.concat(columns[1:], axis=1), counts=True).T.to_numpy()
-    if (odd := pd.Series((start % 1 != 0) | (end % 1 != 0), columns[0].index)).any():
-        raise table.error(odd.idxmax(), "positions must be whole numbers of bases.")
-    spans = pd.DataFrame({"sequence": columns[0], "start": start.astype(int) + is_bed, "end": end.astype(int)})
-    written = spans["sequence"] + ":" + spans["start"].astype(str) + "-" + spans["end"].astype(str)
-    named = table.heading(*_NAMES) or (3 if 3 in table.cells else None)
-    return spans.assign(
-        region=table.cells[named].where(~table.cells[named].isin(["", "."]), written) if named else written
     )
 
 

@@ -11,14 +11,19 @@ import pandas as pd
 
 from stressrank.errors import Problems, examples
 from stressrank.io.files import safe_name
+from stressrank.io.id_systems import folded
 from stressrank.io.misspelling import is_slip
-from stressrank.io.tables import Table, read_table
+from stressrank.io.tables import Table, is_unnamed, read_table
 
 DESIGN_COLUMNS = ["study", "group", "condition"]
 NO_GROUP = "all"
 _BATCH_HEADINGS = ("batch", "batch_id")
 _CONTROL_SPELLINGS = {"control", "controls", "ctrl", "ctl", "ctr", "con", "cont", "ck"}
-_OTHER_CONTROLS = {"mock", "untreated", "ww", "wellwatered", "watered", "normal"}
+_CONTROLS = _CONTROL_SPELLINGS | {"mock", "untreated", "ww", "wellwatered", "watered", "normal"}
+_SAMPLE_HEADINGS = ("sample", "sample_id", "sample_name", "samples")
+_CONDITION_HEADINGS = ("condition", "treatment", "conditions", "treatments")
+_READS_HEADINGS = ("fastq_1", "fastq_2", "accession", "run_accession", "strandedness")
+_RUN_ACCESSION = r"(?i)[SED]RR\d{6,}"
 _STRANDEDNESS = ("auto", "forward", "reverse", "unstranded")
 
 
@@ -40,11 +45,15 @@ class Sheet:
 
 
 def read_sheet(path: Path, control: str = "control", covariates: Sequence[str] = ()) -> Sheet:
-    table = read_table(path, ("sample", "sample_id", "sample_name"))
+    table = read_table(path, (*_SAMPLE_HEADINGS, *_CONDITION_HEADINGS))
     problems = Problems()
     columns = {}
-    wanted = {"sample": ("sample", "sample_id", "sample_name"), "condition": ("condition", "treatment")}
+    wanted: dict[str, tuple[str, ...]] = {"sample": _sample_headings(table), "condition": _CONDITION_HEADINGS}
     wanted |= {name: (name,) for name in ("study", "group") if table.heading(name)}
+    if "group" in wanted and not table.heading(*_CONDITION_HEADINGS):
+        wanted["condition"] = wanted.pop("group")
+    if "study" not in wanted and table.heading("BioProject") and _run_heading(table):
+        wanted["study"] = ("BioProject",)
     # In the sheet that the check writes, batches have already become studies.
     batch_is_asked_for = set(_BATCH_HEADINGS) & set(map(str.lower, covariates)) and "study" not in wanted
     if table.heading(*_BATCH_HEADINGS) or batch_is_asked_for:
@@ -56,7 +65,8 @@ def read_sheet(path: Path, control: str = "control", covariates: Sequence[str] =
             if name not in ("study", "group", "batch") or (column != "").any():
                 table.require_filled(column, name)
                 # `Control` and `control` are one condition, spelt as first met.
-                columns[name] = column if name == "sample" else column.groupby(column.str.lower()).transform("first")
+                plain = column.str.normalize("NFKC")
+                columns[name] = column if name == "sample" else column.groupby(plain.str.lower()).transform("first")
     problems.raise_if_any()
     if "batch" in columns:
         columns["study"] = _batches_as_studies(columns.pop("batch"), columns["sample"], columns.get("study"))
@@ -76,11 +86,39 @@ def read_sheet(path: Path, control: str = "control", covariates: Sequence[str] =
 
     for name in ("group", "condition"):
         _check_spelling(table, rows.drop_duplicates("sample")[name], problems)
-    conditions = {name.lower(): name for name in rows["condition"]}
+    conditions = {folded(name): name for name in rows["condition"]}
+    if control == "control" and control not in conditions and len(named := _named_as_control(conditions)) == 1:
+        control = named[0]
     _check_control(table, conditions, control, problems)
     problems.raise_if_any()
+    used = [table.heading(*headings) for headings in wanted.values()] + table.headings(*_READS_HEADINGS)
+    table.record(
+        f"a sample sheet whose control is {conditions[folded(control)]}", filter(None, [*used, _run_heading(table)])
+    )
     samples = rows.drop_duplicates("sample").set_index("sample")
-    return Sheet(table.name, samples, runs, conditions[control.lower()])
+    return Sheet(table.name, samples, runs, conditions[folded(control)])
+
+
+def _sample_headings(table: Table) -> tuple[str, ...]:
+    if _run_heading(table) and not table.heading("sample", "sample_id"):
+        # SRA's replicates may share a sample's name, but each has its own experiment.
+        named, experiment = table.heading("sample_name"), table.heading("Experiment")
+        if named and experiment and table.cells[named].nunique() < table.cells[experiment].nunique():
+            return (experiment,)
+        return ("sample_name", "Experiment", "Run")
+    # R saves the samples as row names.
+    first = table.cells.columns[0]
+    return (*_SAMPLE_HEADINGS, *([first] if is_unnamed(first) else []), "name", "names", "id", "library")
+
+
+def _run_heading(table: Table) -> str | None:
+    """In other sheets than SRA's, `run` is the sequencer's."""
+    heading = table.heading("Run")
+    return heading if heading and table.cells[heading].str.fullmatch(_RUN_ACCESSION).all() else None
+
+
+def _named_as_control(conditions: dict[str, str]) -> list[str]:
+    return [name for key, name in conditions.items() if re.sub(r"[\s_-]", "", key) in _CONTROLS]
 
 
 def _batches_as_studies(batches: pd.Series, samples: pd.Series, studies: pd.Series | None) -> pd.Series:
@@ -106,15 +144,14 @@ def _check_spelling(table: Table, names: pd.Series, problems: Problems) -> None:
 
 
 def _check_control(table: Table, conditions: dict[str, str], control: str, problems: Problems) -> None:
-    if control.lower() not in conditions:
+    if folded(control) not in conditions:
         problems.add(
             f"{table.name}: no sample has the condition '{control}'. The conditions are "
             f"{examples(conditions.values(), 12)}: name the reference with --control."
         )
         return
-    controls = _CONTROL_SPELLINGS | _OTHER_CONTROLS
-    named_as_control = [name for key, name in conditions.items() if re.sub(r"[\s_-]", "", key) in controls]
-    if named_as_control and not controls & {_letters(control), *re.findall("[a-z]+", control.lower())}:
+    named_as_control = _named_as_control(conditions)
+    if named_as_control and not _CONTROLS & {_letters(control), *re.findall("[a-z]+", folded(control))}:
         problems.add(
             f"--control {control} would turn every fold change round, since {table.name} has the condition "
             f"'{named_as_control[0]}'. --control names the untreated samples. If {control} really is the reference, "
@@ -139,7 +176,7 @@ def _runs(table: Table, samples: pd.Series, problems: Problems) -> pd.DataFrame:
             "sample": samples,
             "fastq_1": optional("fastq_1", "fastq1"),
             "fastq_2": optional("fastq_2", "fastq2"),
-            "accession": optional("accession", "run_accession").str.upper(),
+            "accession": optional("accession", "run_accession", _run_heading(table) or "accession").str.upper(),
             "strandedness": optional("strandedness").str.lower().replace("", "auto"),
         }
     )

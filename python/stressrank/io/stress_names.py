@@ -6,6 +6,7 @@ from collections.abc import Collection
 import pandas as pd
 
 from stressrank.errors import InputError
+from stressrank.io.id_systems import folded
 from stressrank.io.misspelling import is_slip
 
 OTHER = "other"
@@ -49,6 +50,10 @@ def stresses_of(cells: pd.Series, wanted: Collection[str]) -> pd.Series:
     return cells.map({cell: [chosen[_bare(name)] for name in names] for cell, names in listed.items()})
 
 
+def is_usual_stress(name: str) -> bool:
+    return _bare(name.lower()) in (*_USUAL, *_NEAR)
+
+
 def check_stress_names(sizes: dict[str, int], least: int, source: str) -> None:
     """Refuses a name that may mean one of the stresses with at least `least` genes."""
     common = sorted((name for name in sizes if sizes[name] >= least and name != OTHER), key=lambda name: -sizes[name])
@@ -74,7 +79,7 @@ def _may_mean(name: str, other: str, rare: bool, sizes: dict[str, int]) -> bool:
 
 
 def _listed(cell: str) -> list[str]:
-    return [name for name in re.split(r"\s*[,;|]\s*(?:and\s+)?", cell.lower()) if name]
+    return [name for name in re.split(r"\s*[,;|]\s*(?:and\s+)?", folded(cell)) if name]
 
 
 def _parts(name: str, plain: set[str]) -> list[str]:

@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -14,25 +14,31 @@ from typing import IO
 import pandas as pd
 
 from stressrank.errors import InputError
-from stressrank.io.files import open_text, reading
+from stressrank.io.files import open_text
+from stressrank.io.layout import FORMULA_START, AnyFormat, Format, Layout, Preview, compact, heading_key, split_line
+from stressrank.io.limits import MAX_CELLS, TABLE, OverLimit, Size, measure
+from stressrank.io.readings import record
+from stressrank.io.workbooks import is_zip, read_workbook
 
-GENE_HEADINGS = ("gene_id", "geneid", "gene", "genes", "id", "locus", "locus_id", "gene_stable_id", "gene_name")
-_PREVIEW_LINES = 200
-_WHITESPACE = r"\s+"
+# The surest first.
+GENE_HEADINGS = (
+    *("gene_id", "gene_stable_id", "ensembl_gene_id", "locus_id", "locus_name", "locus_tag", "gene", "genes", "id"),
+    *("locus", "agi", "gene_name"),
+)
+# As spreadsheets, R and sequencing companies write "none".
+NO_VALUE = ("", "-", "--", "---", ".", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\u2013", "\u2014")
+_PREVIEW_LINES = 300
+_BYTES_PER_PART = 32_000_000
+_ROWS_PER_PART = 500_000
+_REMARK = r"#(\s|#|[A-Za-z]{2}|$)|!"
 _INDEX_HEADING = r"|unnamed:?_\d+(_\d+)?|index|level_0|_\d+|row_?(names?|numbers?|num|no|id)?_?"
 _COUNTER_HEADING = r"x(_\d+)?|v1|n|no_?|nr_?|num|number|s_?no_?|serial(_no|_number)?|idx|id|order|line"
 _MIN_NUMBERED_ROWS = 10
-_FORMULA_START = r"[=+\-@]"
 _OWN_TEXT_COLUMNS = (
     *("gene_id", "sample", "study", "group", "condition", "treatment", "column", "region", "feature", "name"),
-    *("reasons", "nearest_known", "likeness_by", "missing_evidence"),
+    *("given_id", "reasons", "nearest_known", "likeness_by", "missing_evidence"),
 )
 _WRITING = {"index": False, "na_rep": "NA", "float_format": "%.8g", "lineterminator": "\n"}
-
-
-def heading_key(heading: str) -> str:
-    """`gene_id` for `Gene ID`."""
-    return re.sub(r"[\s._-]+", "_", heading.strip().strip('"').lstrip("#").strip().lower())
 
 
 @dataclass(frozen=True)
@@ -43,17 +49,29 @@ class Table:
     cells: pd.DataFrame
     has_header: bool
     delimiter: str
+    # Row numbers and other sheets.
+    passed_over: list[str] = field(default_factory=list)
 
     def heading(self, *names: str) -> str | None:
         """The first of these headings that the table has, in any letter case."""
-        headings = [str(heading) for heading in self.cells.columns]
-        for name in names:
-            if name in headings:
-                return name
-            for heading in headings:
-                if heading_key(heading).replace("_", "") == heading_key(name).replace("_", ""):
-                    return heading
-        return None
+        return next(iter(self.headings(*names)), None)
+
+    def headings(self, *names: str) -> list[str]:
+        found = (name if name in self.cells else self._by_key.get(compact(name)) for name in names)
+        return list(dict.fromkeys(filter(None, found)))
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {compact(heading): heading for heading in reversed(self.cells.columns) if isinstance(heading, str)}
+
+    def only(self, rows: pd.Series) -> "Table":
+        return self if rows.all() else replace(self, cells=self.cells[rows])
+
+    def record(self, kind: str, used: Iterable[object]) -> None:
+        """Tells the user which columns were read, and so which were not."""
+        kept = list(dict.fromkeys(used))
+        left = self.cells.columns.difference(kept, sort=False)
+        record(self.name, kind, map(_shown, kept), [*map(_shown, left), *self.passed_over])
 
     def column(self, *names: str, position: int | None = None) -> pd.Series:
         heading = self.heading(*names)
@@ -68,55 +86,71 @@ class Table:
         return InputError(f"{self.name}, line {line}: {cause}")
 
     def require_filled(self, column: pd.Series, what: str) -> pd.Series:
-        if (garbled := column.str.contains("\ufffd", regex=False)).any():
-            raise self.error(garbled.idxmax(), f"the {what} is not UTF-8 text. Save the file as 'CSV UTF-8'.")
         if (empty := column == "").any():
             raise self.error(empty.idxmax(), f"the {what} is empty. Fill it in or delete the row.")
         return column
 
 
-def read_table(path: Path, headings: Collection[str] = GENE_HEADINGS, *, header: bool = True) -> Table:
+def find_format(path: Path, formats: Sequence[AnyFormat], limit: Size = TABLE) -> AnyFormat | None:
+    return _preview(path, limit).format_among(formats)
+
+
+def has_header(path: Path, headings: Collection[str], limit: Size = TABLE) -> bool:
+    preview = _preview(path, limit)
+    return preview.header_row(headings, preview.content[0]) is not None
+
+
+def read_table(
+    path: Path,
+    headings: Collection[str] = GENE_HEADINGS,
+    *,
+    header: bool = True,
+    format: Format | None = None,
+    limit: Size = TABLE,
+) -> Table:
     """Read CSV, TSV or xlsx.
 
-    A row that holds one of `headings` is the header. Failing that, the first full row is the header
-    if `header` is set, and data if not. Titles above it, comments and blank rows are passed over.
+    Without a `format`, a row that holds one of `headings` is the header. Failing that, the first full row is the
+    header if `header` is set, and data if not. Titles above it, comments and blank rows are passed over.
     """
-    parts = list(read_table_parts(path, headings, header=header))
-    cells = pd.concat([part.cells for part in parts])
-    if cells.empty:
+    parts = list(read_table_parts(path, headings, header=header, format=format, limit=limit, whole=True))
+    if not any(len(part.cells) for part in parts):
         raise InputError(f"{path.name} has a header but no rows.")
-    unused = [name for name in cells if _is_unnamed(name) and (cells[name] == "").all()]
-    cells = cells.drop(columns=unused)
-    while parts[0].has_header and _starts_with_row_numbers(cells):
-        cells = cells.iloc[:, 1:]
-    return replace(parts[0], cells=cells)
+    cells = pd.concat([part.cells for part in parts])
+    unused = [name for name in cells if is_unnamed(name) and (cells[name] == "").all()]
+    return without_row_numbers(replace(parts[0], cells=cells.drop(columns=unused)))
 
 
-def read_table_parts(path: Path, headings: Collection[str], *, header: bool, rows: int = 500_000) -> Iterator[Table]:
-    """As `read_table`, a part at a time, for files too large to hold."""
-    with _open_table(path) as text:
-        preview = list(islice(text, _PREVIEW_LINES))
-        layout = _find_layout(path.name, preview, headings, header)
-    with _open_table(path) as text:
+def without_row_numbers(table: Table) -> Table:
+    while table.has_header and _starts_with_row_numbers(table.cells):
+        table = replace(table, cells=table.cells.iloc[:, 1:], passed_over=[*table.passed_over, "row numbers"])
+    return table
+
+
+def read_table_parts(
+    path: Path,
+    headings: Collection[str],
+    *,
+    header: bool,
+    format: Format | None = None,
+    limit: Size = TABLE,
+    whole: bool = False,
+) -> Iterator[Table]:
+    """As `read_table`, a part at a time. `whole` says that the caller will hold them all."""
+    preview = _preview(path, limit)
+    layout = preview.layout_of(format) if format else preview.layout(headings, header)
+    if whole and not is_zip(path) and measure(path, limit).lines * len(layout.columns) > MAX_CELLS:
+        raise OverLimit(f"{path.name} has over {MAX_CELLS:,} cells, which is the limit.")
+    sheets = [f"the sheet {name}" for name in read_workbook(path, limit).sheets_left] if is_zip(path) else []
+    line_bytes = sum(map(len, preview.lines)) // len(preview.lines)
+    rows = min(_ROWS_PER_PART, 1 + _BYTES_PER_PART // (1 + line_bytes))
+    with open_table(path, limit) as text:
         for _ in range(layout.skip):
             text.readline()
+        parts = _ragged_parts(text, layout, rows) if format and format.ragged else _even_parts(text, layout, rows)
         try:
-            for cells in pd.read_csv(
-                text,
-                sep=layout.delimiter,
-                header=None,
-                # The spare column catches rows that are too long.
-                names=range(len(layout.columns) + 1),
-                index_col=False,
-                dtype=str,
-                na_filter=False,
-                skip_blank_lines=False,
-                skipinitialspace=layout.delimiter in ",;",
-                # Published TSV files hold stray quotes, which would swallow the following lines.
-                quoting=csv.QUOTE_NONE if layout.delimiter == "\t" else csv.QUOTE_MINIMAL,
-                chunksize=rows,
-            ):
-                yield _tidy(path.name, cells, layout)
+            for cells in parts:
+                yield replace(_tidy(path.name, cells, layout), passed_over=sheets)
         except pd.errors.ParserError as error:
             cause = re.sub(r"(?<=line )\d+", lambda line: str(int(line[0]) + layout.skip), str(error))
             raise InputError(
@@ -124,10 +158,15 @@ def read_table_parts(path: Path, headings: Collection[str], *, header: bool, row
             ) from error
 
 
-def table_lines(path: Path) -> list[str]:
-    """For files that are only loosely tables. A spreadsheet's cells are joined by tabs."""
-    with _open_table(path) as text:
-        return list(text)
+@contextmanager
+def open_table(path: Path, limit: Size = TABLE) -> Iterator[IO[str]]:
+    """Its lines. A spreadsheet's cells are joined by tabs."""
+    if is_zip(path):
+        yield io.StringIO(read_workbook(path, limit).text)
+        return
+    measure(path, limit)
+    with open_text(path) as text:
+        yield text
 
 
 def read_own_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
@@ -136,6 +175,7 @@ def read_own_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame
     gaps = {name: ["NA"] for name in pd.read_csv(path, sep="\t", nrows=0).columns.difference(headings)}
     text = dict.fromkeys(headings, "str")
     table = pd.read_csv(path, sep="\t", usecols=columns, dtype=text, keep_default_na=False, na_values=gaps)
+    table.columns = pd.Index(_unguarded(table.columns.to_series()))
     return table.assign(**{name: _unguarded(table[name]) for name in headings})
 
 
@@ -155,105 +195,59 @@ def table_text(frame: pd.DataFrame) -> str:
 
 def as_text(frame: pd.DataFrame) -> pd.DataFrame:
     """No text can turn into a spreadsheet formula."""
-    safe = frame.rename(columns=lambda name: re.sub(f"^(?={_FORMULA_START})", "'", str(name)))
+    safe = frame.rename(columns=lambda name: re.sub(f"^(?={FORMULA_START})", "'", str(name)))
     for name in safe.select_dtypes(exclude=["number", "bool"]):
         text = safe[name].astype("str")
-        safe[name] = text.mask(text.str.match(_FORMULA_START, na=False), "'" + text)
+        safe[name] = text.mask(text.str.match(FORMULA_START, na=False), "'" + text)
     return safe
 
 
-@dataclass(frozen=True)
-class _Layout:
-    delimiter: str
-    skip: int
-    columns: list[str] | list[int]
-    has_header: bool
+def _preview(path: Path, limit: Size) -> Preview:
+    with open_table(path, limit) as text:
+        lines: list[str] = []
+        letters = 0
+        while len(lines) < _PREVIEW_LINES and letters < _BYTES_PER_PART // 2 and (line := text.readline()):
+            lines.append(line)
+            letters += len(line)
+    return Preview(path.name, lines)
 
 
-@contextmanager
-def _open_table(path: Path) -> Iterator[IO[str]]:
-    if path.suffix.lower() != ".xlsx":
-        with open_text(path) as text:
-            yield text
-        return
-    with reading(path):
-        sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, na_filter=False, engine="openpyxl")
-    filled = {name: sheet for name, sheet in sheets.items() if not sheet.empty}
-    if len(filled) != 1:
-        raise InputError(f"{path.name} has {len(filled)} filled sheets. Save the one you mean on its own.")
-    sheet = next(iter(filled.values())).replace(r"[\t\r\n]", " ", regex=True)
-    yield io.StringIO("".join("\t".join(row) + "\n" for row in sheet.itertuples(index=False)))
-
-
-def _split(line: str, delimiter: str) -> list[str]:
-    if delimiter == _WHITESPACE:
-        line, delimiter = " ".join(line.split()), " "
-    if delimiter == "\t":
-        return [cell.strip().strip('"').strip() for cell in line.rstrip("\n").split("\t")]
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
-
-
-def _commonest(numbers: list[int]) -> tuple[int, int]:
-    return max(Counter(numbers).items(), key=lambda item: (item[1], item[0]))
-
-
-def _find_delimiter(lines: list[str]) -> str:
-    """The one that cuts most lines into equally many cells."""
-    agreeing = {}
-    for delimiter in "\t;,":
-        widths = [width for line in lines if (width := len(_split(line, delimiter))) > 1]
-        if 2 * len(widths) >= len(lines):
-            agreeing[delimiter] = len(widths) + _commonest(widths)[1]
-    if agreeing:
-        return max(agreeing, key=agreeing.__getitem__)
-    return _WHITESPACE if 2 * sum(len(line.split()) > 1 for line in lines) > len(lines) else "\t"
-
-
-def _find_layout(name: str, preview: list[str], headings: Collection[str], header: bool) -> _Layout:
-    if any("\0" in line for line in preview):
-        raise InputError(f"{name} is not UTF-8 text. Save it as 'CSV UTF-8', TSV or xlsx.")
-    remarks = ("#", "track ", "browser ")
-    content = [i for i, line in enumerate(preview) if line.strip(' \t\n,;"') and not line.startswith(remarks)]
-    if not content:
-        raise InputError(f"{name} is empty.")
-    delimiter = _find_delimiter([preview[i] for i in content])
-    rows = [_split(line, delimiter) for line in preview]
-    filled = [sum(map(bool, row)) for row in rows]
-    usual = _commonest([filled[i] for i in content])[0]
-
-    def is_full(i: int) -> bool:
-        # R leaves the first heading empty.
-        count = filled[i] + (rows[i][0] == "")
-        return count >= max(min(usual, 2), usual - 1 if header else 0)
-
-    keys = {heading_key(heading) for heading in headings}
-    first = next(i for i in content if is_full(i))
-    named = (
-        i
-        for i in range(min(first + 5, len(rows)))
-        if filled[i] >= min(usual, 2)
-        and keys.intersection(map(heading_key, rows[i]))
-        and (i in content or not preview[i].startswith("# ") or len(rows[i]) == len(rows[first]))
-        and (i <= first or filled[i] >= usual)
+def _even_parts(text: IO[str], layout: Layout, rows: int) -> Iterator[pd.DataFrame]:
+    yield from pd.read_csv(
+        text,
+        sep=layout.delimiter,
+        header=None,
+        # The spare column catches rows that are too long.
+        names=range(len(layout.columns) + 1),
+        index_col=False,
+        dtype=str,
+        na_filter=False,
+        skip_blank_lines=False,
+        skipinitialspace=layout.delimiter in ",;",
+        # Published TSV files hold stray quotes, which would swallow the following lines.
+        quoting=csv.QUOTE_NONE if layout.delimiter == "\t" else csv.QUOTE_MINIMAL,
+        chunksize=rows,
     )
-    top = next(named, first if header else None)
-    if top is None:
-        return _Layout(delimiter, first, list(range(max(len(rows[i]) for i in content if i >= first))), False)
-    names = [rows[top][0].lstrip("#").strip(), *rows[top][1:]]
-    below = [rows[i] for i in content if i > top]
-    if below and all(len(row) == len(names) + 1 and row[-1] for row in below):
-        names.insert(0, "")
-    names = [re.sub(f"^'(?={_FORMULA_START})", "", cell) or f"column {i}" for i, cell in enumerate(names, 1)]
-    if repeated := [cell for cell, count in Counter(names).items() if count > 1]:
-        raise InputError(f"{name}, line {top + 1}: two columns are named '{repeated[0]}'. Rename one.")
-    if below and any(below[0][len(names) :]):
-        line = next(i for i in content if i > top) + 1
-        raise InputError(f"{name}, line {line}: more than {len(names)} cells. Quote cells that hold the separator.")
-    return _Layout(delimiter, top + 1, names, True)
 
 
-def _is_unnamed(heading: object) -> bool:
+def _ragged_parts(text: IO[str], layout: Layout, rows: int) -> Iterator[pd.DataFrame]:
+    last = len(layout.columns) - 1
+    start = 0
+    while lines := list(islice(text, rows)):
+        if layout.delimiter != "\t":
+            lines = ["\t".join(split_line(line, layout.delimiter)) for line in lines]
+        split = (line.rstrip("\n").split("\t", last) for line in lines)
+        # With the spare column that `_even_parts` has.
+        padded = [cells + [""] * (last + 2 - len(cells)) for cells in split]
+        yield pd.DataFrame(padded, range(start, start + len(lines)), dtype="str")
+        start += len(lines)
+
+
+def _shown(heading: object) -> str:
+    return f"column {heading + 1}" if isinstance(heading, int) else str(heading)
+
+
+def is_unnamed(heading: object) -> bool:
     return isinstance(heading, int) or re.fullmatch(r"column \d+", str(heading)) is not None
 
 
@@ -262,7 +256,7 @@ def is_row_numbers(column: pd.Series) -> bool:
     if not column.str.fullmatch(r"[0-9]{1,9}").all():
         return False
     heading = heading_key(str(column.name))
-    if _is_unnamed(column.name) or re.fullmatch(_INDEX_HEADING, heading):
+    if is_unnamed(column.name) or re.fullmatch(_INDEX_HEADING, heading):
         return True
     # Rows may have been sorted or filtered since they were numbered.
     if re.fullmatch(_COUNTER_HEADING, heading) and column.is_unique:
@@ -276,15 +270,15 @@ def _starts_with_row_numbers(cells: pd.DataFrame) -> bool:
     if cells.shape[1] < 2 or not is_row_numbers(cells.iloc[:, 0]):
         return False
     following = cells.iloc[:, 1]
-    is_named = heading_key(str(following.name)) in GENE_HEADINGS
+    is_named = compact(following.name) in map(compact, GENE_HEADINGS)
     is_text = pd.to_numeric(following.str.replace(",", "."), errors="coerce").isna().all()
     return is_named or bool(is_text) or is_row_numbers(following)
 
 
-def _tidy(name: str, cells: pd.DataFrame, layout: _Layout) -> Table:
+def _tidy(name: str, cells: pd.DataFrame, layout: Layout) -> Table:
     cells.index += layout.skip + 1
     cells = pd.DataFrame({i: _bare(column) for i, column in cells.items()})
-    cells = cells[(cells != "").any(axis=1) & ~cells[0].str.match(r"#(\s|#|[A-Za-z]{2}|$)")]
+    cells = cells[(cells != "").any(axis=1) & ~cells[0].str.match(_REMARK)]
     table = Table(name, cells.iloc[:, :-1].set_axis(layout.columns, axis=1), layout.has_header, layout.delimiter)
     if (too_long := cells.iloc[:, -1] != "").any():
         raise table.error(
@@ -299,4 +293,4 @@ def _bare(column: pd.Series) -> pd.Series:
 
 
 def _unguarded(text: pd.Series) -> pd.Series:
-    return text.str.replace(f"^'({_FORMULA_START})", r"\1", regex=True) if text.str.startswith("'").any() else text
+    return text.str.replace(f"^'({FORMULA_START})", r"\1", regex=True) if text.str.startswith("'").any() else text

@@ -1,15 +1,18 @@
 """One parameter's files, from a preset's sources."""
 
 import re
+import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import unquote
 
 import pandas as pd
+from xopen import xopen
 
 from stressrank.errors import InputError
 from stressrank.io.downloads import Downloader
 from stressrank.io.files import open_text, safe_name
+from stressrank.io.limits import ANNOTATION
 from stressrank.io.proteins import Proteins, parse_proteins, read_proteins, write_fasta
 from stressrank.io.stress_names import OTHER
 from stressrank.io.tables import read_table, write_table
@@ -24,6 +27,8 @@ def fetch_parameter(parameter: str, sources: list[Source], downloader: Downloade
         name = safe_name(unquote((source.url.path or "").rsplit("/")[-1]) or parameter)
         path = folder / (name if len(sources) == 1 else f"{number}_{name}")
         downloader.fetch(str(source.url), path, "sha256", source.sha256)
+        if source.encoding != "utf-8":
+            _recode(path, source.encoding)
         _check(path, source)
         members = {stress: _member(path, member) for stress, member in source.members.items()}
         if parameter == "proteins":
@@ -38,6 +43,13 @@ def fetch_parameter(parameter: str, sources: list[Source], downloader: Downloade
         path.unlink()
     if proteins:
         write_fasta(_joined(proteins), folder / "proteins.faa")
+
+
+def _recode(path: Path, encoding: str) -> None:
+    recoded = path.with_name(f"recoded_{path.name}")
+    with open_text(path, encoding) as text, xopen(recoded, "wt", encoding="utf-8", threads=0) as copy:
+        shutil.copyfileobj(text, copy)
+    recoded.replace(path)
 
 
 def _check(path: Path, source: Source) -> None:
@@ -71,7 +83,7 @@ def _joined(parts: list[Proteins]) -> dict[str, str]:
 
 
 def _extracted(path: Path, extract: Extract) -> pd.DataFrame:
-    table = read_table(path, [extract.gene])
+    table = read_table(path, [extract.gene], limit=ANNOTATION)
     text = pd.concat(map(table.column, extract.columns), axis=1).agg(" ".join, axis=1)
     rows = pd.DataFrame({"gene_id": table.column(extract.gene).str.split(r"[|,;\s]+", regex=True)})
     if extract.pattern:

@@ -45,6 +45,17 @@ class Source(Section):
     # An archive's FASTA files by stress. They give the labels or the proteins.
     members: dict[str, str] = Field(default={})
     extract: Extract | None = None
+    # The file is stored as UTF-8, whatever this is.
+    encoding: str = "utf-8"
+
+    @field_validator("encoding")
+    @classmethod
+    def _known(cls, encoding: str) -> str:
+        try:
+            "".encode(encoding)
+        except LookupError:
+            raise ValueError(f"'{encoding}' is no encoding. Write one such as latin-1.") from None
+        return encoding
 
 
 class Preset(Section):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from stressrank.io.files import read_json
+from stressrank.io.strands import strandedness_of
 from stressrank.reads.inspection import Inspection
 
 # featureCounts counts each sample three ways, in this order.
@@ -32,11 +33,8 @@ class SampleCounts:
 
 def infer_strandedness(forward_share: float) -> str | None:
     """None where the share is neither clearly stranded nor near a half."""
-    if forward_share >= 0.8:
-        return "forward"
-    if forward_share <= 0.2:
-        return "reverse"
-    return "unstranded" if 0.4 <= forward_share <= 0.6 else None
+    strandedness = strandedness_of(forward_share)
+    return None if strandedness == "unstranded" and not 0.4 <= forward_share <= 0.6 else strandedness
 
 
 def judge_sample(name: str, declared: str, files: Path, limits: Limits) -> SampleCounts:

@@ -18,6 +18,6 @@ def pack_ranking(ranking: pd.DataFrame, stresses: int) -> str:
     details = top.filter(
         regex=f"^({CONTRIBUTION}.*|best_rank|worst_rank|reasons|nearest_known|likeness.*|missing_evidence)$"
     )
-    listed = ranking[["gene_id", "score", "known"]].head(_WITH_SCORES // stresses)
+    listed = ranking.filter(["gene_id", "given_id", "score", "known"]).head(_WITH_SCORES // stresses)
     columns = pd.Series({name: column.to_numpy() for table in (listed, details) for name, column in table.items()})
     return base64.b64encode(gzip.compress(columns.to_json(double_precision=4).encode(), 6, mtime=0)).decode()

@@ -58,8 +58,10 @@ def _leading_in_regions(table: pd.DataFrame) -> list[dict]:
 
 def match_tables(matches: list[Match]) -> dict[str, pd.DataFrame]:
     counted = [(match.source, match.ids, match.matched, match.genes) for match in matches]
-    unmatched = [(match.source, name) for match in matches for name in match.unmatched]
+    unmatched = [
+        (match.source, name, ", ".join(match.ambiguous.get(name, []))) for match in matches for name in match.unmatched
+    ]
     return {
         "id_matches": pd.DataFrame(counted, columns=["file", "ids", "matched", "genes"]),
-        "unmatched_ids": pd.DataFrame(unmatched, columns=["file", "id"]),
+        "unmatched_ids": pd.DataFrame(unmatched, columns=["file", "id", "could_be"]),
     }

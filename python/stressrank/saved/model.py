@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from stressrank.errors import InputError, examples
-from stressrank.io.ids import GeneIndex, read_id_map
+from stressrank.io.id_map import read_id_map
+from stressrank.io.ids import GeneIndex, read_gene_index
 from stressrank.io.labels import Labels
 from stressrank.io.layers import Layer
 from stressrank.io.model_folder import open_manifest
@@ -41,6 +42,8 @@ class SavedModel:
 
     @cached_property
     def index(self) -> GeneIndex:
+        if self.has("genes.txt"):
+            return read_gene_index(self.folder / "genes.txt", *self._id_maps)
         return GeneIndex(self.labels.gene_ids, [row for path in self._id_maps for row in read_id_map(path)])
 
     @cached_property

@@ -124,6 +124,10 @@ class Service:
         found = {name: self.model.index.find(name) for name in ids}
         rows = list(dict.fromkeys(row for own in found.values() for row in own))
         unknown = [name for name, own in found.items() if not own]
+        candidates = {name: genes for name in unknown if (genes := self.model.index.ambiguous(name))}
+        doubts = [f"{name} could be {examples(genes)}." for name, genes in list(candidates.items())[:10]]
+        if not rows and doubts:
+            raise Unknown(f"{' '.join(doubts)} Enter the ID of the one you mean.")
         if not rows:
             hint = " To score a gene of your own, paste its protein as FASTA." * bool(self.proteins)
             like = f"Its IDs look like {self.model.labels.gene_ids[0]}."
@@ -137,7 +141,7 @@ class Service:
         ]
         notes = [f"Found under other IDs: {examples(others, 10)}."] * bool(others)
         tables = {stress: table.take(rows) for stress, table in self._rankings.items()}
-        return Answer(len(rows), self.quality, notes + self._notes, tables, unknown, len(rows))
+        return Answer(len(rows), self.quality, doubts + notes + self._notes, tables, unknown, len(rows))
 
     def _work(self, scorer: ProteinScorer, proteins: dict[str, str], answer: Answer) -> None:
         parts = []

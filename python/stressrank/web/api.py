@@ -1,10 +1,12 @@
 """The JSON API. The app's page /api documents it."""
 
+import json
 from typing import Any
 
 from flask import Blueprint, Response, request, url_for
 
 from stressrank.errors import InputError
+from stressrank.io.files import not_utf8
 from stressrank.io.tables import table_text
 from stressrank.saved.proteins import side_by_side
 from stressrank.web.answers import Answer, Service
@@ -37,10 +39,10 @@ def api(service: Service) -> Blueprint:
 
     @routes.post("/proteins")
     def proteins() -> tuple[dict[str, Any], int]:
-        text = _field("fasta") if request.is_json else request.get_data().decode("utf-8-sig", "replace")
+        text = _field("fasta") if request.is_json else _body()
         if not isinstance(text, str):
             raise InputError('Send FASTA as the body, or JSON such as {"fasta": ">name\\nMKV..."}.')
-        answer, token = service.answer(from_fasta(text))
+        answer, token = service.answer(from_fasta(text, service.model.index))
         return (_as_json(answer) | {"job": url_for("api.job", token=token)}, 202) if token else (_as_json(answer), 200)
 
     @routes.get("/jobs/<token>")
@@ -59,8 +61,20 @@ def api(service: Service) -> Blueprint:
     return routes
 
 
+def _body() -> str:
+    try:
+        return request.get_data().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise not_utf8("The request") from error
+
+
 def _field(name: str) -> object:
-    body = request.get_json(force=True, silent=True)
+    try:
+        body = json.loads(_body())
+        # JSON can spell half of a surrogate pair, which is no text.
+        json.dumps(body, ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        return None
     return body.get(name) if isinstance(body, dict) else None
 
 

@@ -8,10 +8,11 @@ from jinja2 import ChoiceLoader, PackageLoader
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
 
 from stressrank.errors import InputError
+from stressrank.io.limits import OverLimit
 from stressrank.report.templating import LOADER, configure
 from stressrank.web.answers import MAX_WAITING_JOBS, Busy, Service, Unknown
 from stressrank.web.api import api
-from stressrank.web.queries import LIMITS, TOO_BIG, OverLimit, from_ids, from_text, from_upload
+from stressrank.web.queries import LIMITS, TOO_BIG, from_ids, from_text, from_upload
 
 _STATUS = {Unknown: 404, OverLimit: 413, Busy: 503}
 _HEADERS = {
@@ -83,7 +84,8 @@ def _pages(service: Service) -> Blueprint:
             raise InputError(
                 "There is both text and a file. Clear the text and choose the file again, or send the text alone."
             )
-        answer, token = service.answer(from_upload(upload) if upload else from_text(typed))
+        index = service.model.index
+        answer, token = service.answer(from_upload(upload, index) if upload else from_text(typed, index))
         return redirect(url_for("pages.results", token=token or service.keep(answer)), 303)
 
     @pages.get("/results/<token>")

@@ -2,25 +2,25 @@
 
 import re
 import tempfile
-import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from werkzeug.datastructures import FileStorage
 
 from stressrank.errors import InputError
-from stressrank.io.files import open_text, reading, safe_name
-from stressrank.io.ids import gene_ids
+from stressrank.io.files import safe_name
+from stressrank.io.gene_columns import gene_heading, gene_ids, gene_rows
+from stressrank.io.id_systems import split_names
+from stressrank.io.ids import GeneIndex
+from stressrank.io.layout import compact
+from stressrank.io.limits import OverLimit, Size
 from stressrank.io.proteins import parse_proteins
-from stressrank.io.tables import GENE_HEADINGS, heading_key, read_table
+from stressrank.io.tables import GENE_HEADINGS, has_header, open_table, read_table
+from stressrank.web.pasted import as_fasta
 
 LIMITS = {"bytes": 5_000_000, "ids": 5_000, "proteins": 5_000, "residues": 10_000, "id_length": 200}
 TOO_BIG = f"That is more than {LIMITS['bytes'] / 1e6:g} MB. Send it in parts, or use `stressrank predict`."
-_BARE_SEQUENCE = re.compile(r"[A-Za-z*]{30,}(?:\s+[A-Za-z*]+)*")
-
-
-class OverLimit(InputError):
-    pass
+_UPLOAD = Size(LIMITS["bytes"], LIMITS["bytes"])
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,14 @@ class Query:
     notes: list[str] = field(default_factory=list)
 
 
-def from_text(text: str, source: str = "Your text") -> Query:
-    text = text.strip().removeprefix("\ufeff")
-    if _is_fasta(text) or _BARE_SEQUENCE.fullmatch(text):
-        return from_fasta(text, source)
-    words = [word for word in re.split(r'[\s,;"]+', text) if word]
-    return from_ids(words[1:] if words and heading_key(words[0]) in GENE_HEADINGS else words)
+def from_text(text: str, index: GeneIndex, source: str = "Your text") -> Query:
+    text = text.removeprefix("\ufeff").strip()
+    if _is_fasta(text) or as_fasta(text):
+        return from_fasta(text, index, source)
+    first_line, _, rest = text.partition("\n")
+    headings = {*map(compact, GENE_HEADINGS)}
+    words = split_names(rest if compact(first_line) in headings else text)
+    return from_ids(words[1:] if words and compact(words[0]) in headings else words)
 
 
 def from_ids(ids: list[str]) -> Query:
@@ -50,13 +52,13 @@ def from_ids(ids: list[str]) -> Query:
     return Query(ids=distinct)
 
 
-def from_fasta(text: str, source: str = "Your text") -> Query:
-    if len(re.findall(r"(?:^|[\r\n])\s*>", text)) > LIMITS["proteins"]:
+def from_fasta(text: str, index: GeneIndex, source: str = "Your text") -> Query:
+    fasta = text if _is_fasta(text) else as_fasta(text) or text
+    if len(re.findall(r"(?:^|[\r\n])[ \t]*>", fasta)) > LIMITS["proteins"]:
         raise OverLimit(
             f"That is more than {LIMITS['proteins']:,} proteins. Send them in parts, or use `stressrank predict`."
         )
-    named = [">sequence"] * bool(_BARE_SEQUENCE.fullmatch(text.strip()))
-    read = parse_proteins([*named, *text.splitlines()], source)
+    read = parse_proteins(fasta.splitlines(), source, index)
     _check_names(list(read.sequences))
     for name, letters in read.sequences.items():
         if len(letters) > LIMITS["residues"]:
@@ -64,22 +66,33 @@ def from_fasta(text: str, source: str = "Your text") -> Query:
     return Query(proteins=read.sequences, notes=read.notes)
 
 
-def from_upload(upload: FileStorage) -> Query:
+def from_upload(upload: FileStorage, index: GeneIndex) -> Query:
     """FASTA, or any table or list of IDs that the pipeline reads."""
     with tempfile.TemporaryDirectory() as folder:
         name = Path(upload.filename or "upload")
-        upload.save(path := Path(folder) / (safe_name(name.stem) + re.sub(r"[^.\w]", "", name.suffix[:9])))
-        if path.suffix.lower() == ".xlsx":
-            with reading(path), zipfile.ZipFile(path) as book:
-                text, size = "", sum(part.file_size for part in book.infolist())
-        else:
-            with open_text(path) as lines:
-                size = len(text := lines.read(LIMITS["bytes"] + 1))
-        if size > LIMITS["bytes"]:
-            raise OverLimit(TOO_BIG)
-        if _is_fasta(text) or len(text.strip().splitlines()) == 1:
-            return from_text(text, path.name)
-        return from_ids(gene_ids(read_table(path, header=False)).tolist())
+        path = Path(folder) / (safe_name(name.stem) + re.sub(r"[^.a-zA-Z0-9]", "", name.suffix[:9]))
+        upload.save(path)
+        with open_table(path, _UPLOAD) as lines:
+            text = lines.read()
+        if _is_fasta(text) or as_fasta(text) or len(text.strip().splitlines()) <= 1:
+            return from_text(text, index, path.name)
+        if not has_header(path, GENE_HEADINGS, _UPLOAD):
+            return from_ids(_ids_on_lines(text.splitlines(), index))
+        table = read_table(path, limit=_UPLOAD)
+        gene = gene_heading(table)
+        cells = gene_ids(gene_rows(table, gene), gene).tolist()
+    return from_ids([name for cell in cells for name in ([cell] if index.find(cell) else split_names(cell))])
+
+
+def _ids_on_lines(lines: list[str], index: GeneIndex) -> list[str]:
+    """Each line's first word, and any other that is a gene or is spelt like the first words. The rest are notes."""
+    rows = [words for line in lines if not line.startswith("#") and (words := split_names(line))]
+    shapes = {re.sub(r"\d+", "0", words[0]) for words in rows if not words[0].isalpha()} - {"0"}
+
+    def is_id(word: str) -> bool:
+        return re.sub(r"\d+", "0", word) in shapes or bool(index.find(word))
+
+    return [word for first, *others in rows for word in (first, *filter(is_id, others))]
 
 
 def _is_fasta(text: str) -> bool:

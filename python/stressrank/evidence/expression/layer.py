@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from stressrank.errors import InputError
 from stressrank.io.de_tables import read_de_table
 from stressrank.io.files import stem
 from stressrank.io.ids import GeneIndex, Match
-from stressrank.io.layers import Layer, per_gene
+from stressrank.io.layers import SURELY_CONSTANT, Layer, per_gene
 
 FOLD_CHANGE_PREFIX = "log2_fold_change_"
 BASE_MEAN_PREFIX = "base_mean_"
@@ -45,10 +46,19 @@ def expression_layer(
     aside: dict[str, pd.Series] = {}
     matches = []
     paths = [*responses, *interactions, *users_tables]
+    comparisons = []
     for path, name in zip(paths, _distinct_names(paths), strict=True):
-        results, match = _results_by_gene(path, index)
+        by_comparison, match = _results_by_gene(path, index)
         if path in users_tables or match.unmatched:
             matches.append(match)
+        for comparison, results in by_comparison.items():
+            if path in users_tables and results["log2FoldChange"].nunique() < (
+                2 if match.genes >= SURELY_CONSTANT else 1
+            ):
+                raise InputError(f"{path.name} has the same fold change for every gene, or none, so it is no evidence.")
+            comparisons.append((path, f"{name}_{comparison}" if comparison else name, results))
+
+    for path, name, results in comparisons:
         if extended and "stat" in results:
             columns[f"wald_{name}"] = results["stat"]
         if path in interactions:
@@ -75,10 +85,15 @@ def _distinct_names(paths: Sequence[Path]) -> list[str]:
     return names
 
 
-def _results_by_gene(path: Path, index: GeneIndex) -> tuple[pd.DataFrame, Match]:
-    values, id_columns = read_de_table(path)
-    ids = max(id_columns, key=lambda ids: len(index.pairs(ids))) if len(id_columns) > 1 else id_columns[0]
+def _results_by_gene(path: Path, index: GeneIndex) -> tuple[dict[str, pd.DataFrame], Match]:
+    table = read_de_table(path)
+    ids = index.best_of(table.ids)
     pairs, match = index.join(ids, path.name)
-    # Of several probes or IDs for one gene, the most significant speaks for it.
-    pairs = pairs.iloc[np.argsort(values["padj"].to_numpy()[pairs["row"]], kind="stable")].drop_duplicates("gene")
-    return per_gene(values, pairs, len(index)), match
+    by_gene = {}
+    for name, values in table.comparisons.items():
+        own = values.reindex(ids.index)
+        rows = pairs[ids.index.isin(values.index)[pairs["row"]]]
+        # Of several probes or IDs for one gene, the most significant speaks for it.
+        rows = rows.iloc[np.argsort(own["padj"].to_numpy()[rows["row"]], kind="stable")].drop_duplicates("gene")
+        by_gene[name] = per_gene(own, rows, len(index))
+    return by_gene, match

@@ -42,7 +42,7 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         by_homologues = votes.of_homologues_outside_group(genes[sampled])
 
         members = np.column_stack([by_kernel, by_trees, by_homologues])
-        slopes, intercept = _calibrate(members, positive, weights)
+        slopes, intercept = _calibrate(members, positive, weights, _shrinkage(genes.own_groups[classes == POSITIVE]))
         self.threshold_ = best_threshold(positive, expit(members @ slopes + intercept), weights)
         self.classes_ = np.array([0, 1])
         self.fitted_ = Fitted(lens, votes, kernel, trees, slopes, intercept, self.threshold_)
@@ -97,7 +97,15 @@ def _fit_kernel(
     return KernelRidge.fit(genes, used, classes == POSITIVE, lens, among_labelled)
 
 
-def _calibrate(members: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, float]:
+def _shrinkage(groups_of_known: np.ndarray) -> float:
+    """A family of known genes is one lesson on which member to trust, however many genes it has."""
+    sizes = np.unique(groups_of_known, return_counts=True)[1]
+    return _SHRINKAGE * float(np.average(sizes, weights=sizes))
+
+
+def _calibrate(
+    members: np.ndarray, positive: np.ndarray, weights: np.ndarray, shrinkage: float
+) -> tuple[np.ndarray, float]:
     """Logistic regression in which no member counts backwards, and few labels leave the members near equal."""
     centre = np.average(members, axis=0, weights=weights)
     spread = np.sqrt(np.average((members - centre) ** 2, axis=0, weights=weights)) + 1e-9
@@ -106,8 +114,8 @@ def _calibrate(members: np.ndarray, positive: np.ndarray, weights: np.ndarray) -
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         slopes, margins = point[1:], sign * (point[0] + scaled @ point[1:])
         pull, apart = -weights * sign * expit(-margins), slopes - slopes.mean()
-        value = -weights @ log_expit(margins) + _SHRINKAGE * apart @ apart + slopes @ slopes / 2
-        return value, np.append(pull.sum(), scaled.T @ pull + 2 * _SHRINKAGE * apart + slopes)
+        value = -weights @ log_expit(margins) + shrinkage * apart @ apart + slopes @ slopes / 2
+        return value, np.append(pull.sum(), scaled.T @ pull + 2 * shrinkage * apart + slopes)
 
     bounds = [(None, None)] + [(0.01, None)] * members.shape[1]
     best = minimize(loss, np.full(len(bounds), 0.1), jac=True, bounds=bounds).x

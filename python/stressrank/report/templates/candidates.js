@@ -29,13 +29,14 @@ function why(data, row) {
 
 function tableRow(data, row) {
   const known = data.known[row] ? [" ", element("span", "badge", "known")] : [];
+  const given = data.given_id?.[row] ? [" ", element("span", "spread", data.given_id[row])] : [];
   const range = data.best_rank?.[row] ? `${thousands(data.best_rank[row])}–${thousands(data.worst_rank[row])}` : "";
   const nearest = data.nearest_known[row]
     ? [data.nearest_known[row], " ", element("span", "spread", `${data.likeness[row].toFixed(2)} by ${data.likeness_by[row]}`)]
     : [];
   return element(
     "tr", "",
-    element("td", "number", thousands(row + 1)), element("td", "gene", data.gene_id[row], ...known),
+    element("td", "number", thousands(row + 1)), element("td", "gene", data.gene_id[row], ...given, ...known),
     element("td", "number", data.score[row].toFixed(3)), element("td", "number", range),
     why(data, row), element("td", "gene", ...nearest),
   );
@@ -67,7 +68,7 @@ document.querySelectorAll(".candidates").forEach(async (box) => {
   function select() {
     const words = find("[type=search]").value.toLowerCase().split(/[\s,;]+/).filter(Boolean);
     const hide = find("[type=checkbox]").checked;
-    const text = (row) => `${data.gene_id[row]} ${data.reasons[row] ?? ""}`.toLowerCase();
+    const text = (row) => `${data.gene_id[row]} ${data.given_id?.[row] ?? ""} ${data.reasons[row] ?? ""}`.toLowerCase();
     const values = data[state.by] ?? [];
     const absent = (row) => values[row] == null;
     state.rows = [...data.rank.keys()]

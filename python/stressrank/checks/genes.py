@@ -1,0 +1,131 @@
+"""The genes to rank, from the annotation, the counts and the proteins or, with none of these, from the tables."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from stressrank.checks.inputs import Checked, Inputs
+from stressrank.checks.transcriptome import check_transcriptome, join_counts
+from stressrank.errors import InputError, Problems
+from stressrank.io.annotation import read_annotation
+from stressrank.io.de_tables import DeTable, read_de_table
+from stressrank.io.features import read_features
+from stressrank.io.files import read_json
+from stressrank.io.genome import fasta_lengths
+from stressrank.io.id_map import IdMap, read_id_map
+from stressrank.io.id_systems import folded
+from stressrank.io.identity import Listing, gather_genes
+from stressrank.io.ids import GeneIndex
+from stressrank.io.labels import read_labels
+from stressrank.io.limits import TERMS
+from stressrank.io.proteins import longest_isoforms, read_records
+from stressrank.io.tables import open_table
+from stressrank.reads.reference import place_on_genome
+
+MAX_GENES = 500_000
+# Several transcripts may be one gene.
+_MAX_IDS = 4 * MAX_GENES
+_LETTERS_SEARCHED = 5_000_000
+
+
+def check_genes(inputs: Inputs, checked: Checked, problems: Problems) -> None:
+    """Fills in the index, and each gene's counts and protein."""
+    id_map: IdMap = []
+    with problems.collect():
+        id_map = read_id_map(inputs.id_map)
+    annotated = _check_annotation(inputs, checked, problems)
+    counts = check_transcriptome(inputs, checked, problems)
+    proteins = []
+    if inputs.proteins:
+        with problems.collect():
+            proteins = [read_records(inputs.proteins)]
+    listings = [*annotated, *(table.listing for table in counts), *proteins]
+    if not (inputs.input or inputs.gff or inputs.proteins):
+        listings = _listed_in_tables(inputs, id_map, problems)
+    if not listings:
+        return
+
+    with problems.collect():
+        for listing in listings:
+            _require_few_enough(
+                len(listing.ids), _MAX_IDS if listing.of == "transcripts" else MAX_GENES, listing.source
+            )
+        genes = gather_genes(listings, id_map, cache(lambda: list(_words_of_other_inputs(inputs))))
+        _require_few_enough(len(genes.index), MAX_GENES, listings[0].source)
+        checked.index = genes.index
+        checked.findings.notes += genes.notes
+        if proteins:
+            _join_proteins(proteins[0], genes.names[-1], genes.index, checked)
+        if counts:
+            join_counts(counts, genes.names[len(annotated) :][: len(counts)], genes.index, inputs, checked)
+
+
+def _require_few_enough(size: int, limit: int, source: str) -> None:
+    if size > limit:
+        raise InputError(f"{source} gives {size:,} genes to rank, and the limit is {MAX_GENES:,}. Are they genes?")
+
+
+def _check_annotation(inputs: Inputs, checked: Checked, problems: Problems) -> list[Listing]:
+    listings = []
+    if inputs.gff:
+        with problems.collect():
+            annotation = read_annotation(inputs.gff)
+            checked.exons = annotation.exons
+            listings.append(annotation.listing)
+            if inputs.fasta:
+                place_on_genome(annotation.exons, fasta_lengths(inputs.fasta), inputs.chromosome_aliases)
+    return listings
+
+
+def _join_proteins(records: Listing, genes: dict[str, str], index: GeneIndex, checked: Checked) -> None:
+    proteins = longest_isoforms(records, genes)
+    pairs, match = index.join(pd.Series(list(proteins.sequences)), records.source)
+    letters = list(proteins.sequences.values())
+    shortest_first = sorted(pairs.itertuples(index=False), key=lambda pair: len(letters[pair.row]))
+    checked.proteins = dict(sorted({gene: letters[row] for row, gene in shortest_first}.items()))
+    checked.findings.notes += proteins.notes
+    checked.findings.matches.append(match)
+    checked.coverage.append(np.isin(np.arange(len(index)), pairs["gene"]))
+
+
+def _words_of_other_inputs(inputs: Inputs) -> Iterator[set[str]]:
+    """They show whether the user's genes are called `X` or `X.1`. Their faults are named when they are read."""
+    for path in filter(None, [inputs.labels, *inputs.features, *inputs.de_table, *inputs.terms, inputs.families]):
+        with suppress(InputError), open_table(path, TERMS) as text:
+            yield set(re.split(r"""[\s,;|"']+""", folded(text.read(_LETTERS_SEARCHED))))
+    if inputs.model:
+        with suppress(OSError, ValueError, KeyError):
+            yield set(map(folded, read_json(inputs.model / "labels.json")["gene_ids"]))
+
+
+def _listed_in_tables(inputs: Inputs, id_map: IdMap, problems: Problems) -> list[Listing]:
+    """Lists add no genes."""
+    listings = []
+    for path in inputs.de_table:
+        with problems.collect():
+            table = read_de_table(path)
+            listings.append(table.listing(_likeliest_ids(table, inputs, id_map)))
+    for path in inputs.features:
+        with problems.collect():
+            values, _ = read_features(path, inputs.drop_features)
+            if not values.columns.empty:
+                listings.append(Listing(path.name, values.index.tolist(), "genes"))
+    if (inputs.features or inputs.de_table) and not listings and not problems.messages:
+        problems.add("Gene lists alone do not say which genes to rank. Add a gene table, counts or --gff.")
+    return listings
+
+
+def _likeliest_ids(table: DeTable, inputs: Inputs, id_map: IdMap) -> pd.Series:
+    """The table's own gene IDs. Where it has probes instead, the column that the labels match best."""
+    if table.names_genes:
+        return table.ids[0]
+    filled = [ids for ids in [*table.ids[1:], table.ids[0]] if (ids != "").any()]
+    if inputs.labels:
+        with suppress(InputError):
+            labelled = read_labels(inputs.labels, inputs.stress)["gene_id"].unique().tolist()
+            return GeneIndex(labelled, id_map).best_of(filled)
+    return filled[0]

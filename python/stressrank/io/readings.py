@@ -1,0 +1,39 @@
+"""How each file was read. Readers record it as they would log, and the input check collects it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from stressrank.errors import examples
+
+
+@dataclass(frozen=True)
+class Reading:
+    source: str
+    kind: str
+    used: list[str]
+    left: list[str]
+
+    def __str__(self) -> str:
+        left = f" Left out: {examples(self.left, 12)}." if self.left else ""
+        return f"{self.source} was read as {self.kind}. Used: {examples(self.used, 12)}.{left}"
+
+
+_collected: ContextVar[list[Reading] | None] = ContextVar("readings", default=None)
+
+
+@contextmanager
+def collecting(readings: list[Reading]) -> Iterator[None]:
+    token = _collected.set(readings)
+    try:
+        yield
+    finally:
+        _collected.reset(token)
+
+
+def record(source: str, kind: str, used: Iterable[str], left: Iterable[str] = ()) -> None:
+    readings = _collected.get()
+    reading = Reading(source, kind, list(used), list(left))
+    if readings is not None and reading not in readings:
+        readings.append(reading)
