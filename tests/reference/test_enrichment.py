@@ -2,11 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.stats import hypergeom
+import pytest
 
-from stressrank.interpret.enrichment import NEW_CANDIDATES, POOLED, Processes, enrich, upper_tails
+from stressrank.interpret.enrichment import NEW_CANDIDATES, POOLED, Processes, enrich
 from stressrank.io.ids import GeneIndex
 from stressrank.io.ontology import read_annotations, read_ontology
 from support.goatools_peer import goatools_p_values
@@ -65,15 +63,6 @@ def test_p_values_equal_goatools(tmp_path):
     assert ours.index[0] in ("GO:0009414", "GO:0009415")
 
 
-@given(st.integers(1, 3000), st.floats(0, 1), st.integers(0, 99))
-def test_tails_equal_scipys(genes, share, seed):
-    rng, drawn = np.random.default_rng(seed), int(share * genes)
-    sizes = rng.integers(1, genes + 1, 9)
-    hits = rng.integers(np.maximum(sizes + drawn - genes, 0), np.minimum(sizes, drawn) + 1)
-    theirs = hypergeom.sf(hits - 1, genes, sizes, drawn)
-    np.testing.assert_allclose(upper_tails(hits, sizes, drawn, genes), theirs, rtol=1e-8, atol=1e-300)
-
-
 def test_part_of_alternative_and_obsolete_ids_not_and_losses_in_a_table_and_in_gaf(write):
     rows = [("a", "", "GO:0000002"), ("b", "", "GO:0000020"), ("c", "", "GO:0000004"), ("d", "", "GO:0000003")]
     rows += [("e", "NOT|involved_in", "GO:0000002"), ("e", "", "GO:0000099"), ("outside", "", "GO:0000002")]
@@ -90,7 +79,14 @@ def test_part_of_alternative_and_obsolete_ids_not_and_losses_in_a_table_and_in_g
 
 
 def test_known_genes_do_not_confirm_the_new_candidates(write):
-    annotations = pd.DataFrame({"gene": range(40), "term": ["GO:0000002"] * 20 + ["GO:0000003"] * 20})
-    table = enrich(Processes.of(annotations, 1000, read_ontology(write(OBO))), np.arange(1000), np.arange(1000) < 20)
-    found = table.groupby("genes")["name"].agg(set).to_dict()
-    assert found == {POOLED: {"whole", "part", "regulator"}, NEW_CANDIDATES: {"regulator"}}
+    terms = ["GO:0000002"] * 20 + ["GO:0000003"] * 20 + ["GO:0000001"] * 960
+    processes = Processes.of(pd.DataFrame({"gene": range(1000), "term": terms}), 1000, read_ontology(write(OBO)))
+    found = enrich(processes, np.arange(1000), np.arange(1000) < 20).groupby("genes")["name"].agg(set).to_dict()
+    assert found == {POOLED: {"part", "regulator"}, NEW_CANDIDATES: {"regulator"}}
+
+
+@pytest.mark.parametrize("known", [0, 100])
+def test_being_annotated_at_all_is_no_enrichment(write, known):
+    annotations = pd.DataFrame({"gene": range(100), "term": ["GO:0000002", "GO:0000003"] * 50})
+    processes = Processes.of(annotations, 1000, read_ontology(write(OBO)))
+    assert enrich(processes, np.arange(1000), np.arange(1000) < known).empty

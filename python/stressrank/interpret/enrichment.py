@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import gammaln
-from scipy.stats import false_discovery_control
+from scipy.stats import false_discovery_control, hypergeom
 
 from stressrank.io.ontology import Ontology
 
@@ -52,7 +51,7 @@ class Processes:
         )
         table = self.terms.assign(top_genes=hits, all_genes=sizes)[sizes > 0]
         pairs, which = np.unique(table[["top_genes", "all_genes"]], axis=0, return_inverse=True)
-        p_values = upper_tails(pairs[:, 0], pairs[:, 1], len(chosen), len(population))[which]
+        p_values = hypergeom.sf(pairs[:, 0] - 1, len(population), pairs[:, 1], len(chosen))[which]
         fold = table["top_genes"] / max(len(chosen), 1) / (table["all_genes"] / len(population))
         table = table.assign(fold_enrichment=fold, pvalue=p_values, fdr=false_discovery_control(p_values))
         return table.sort_values(["pvalue", "fold_enrichment"], ascending=[True, False])
@@ -61,24 +60,12 @@ class Processes:
 def enrich(processes: Processes, ranked: np.ndarray, known: np.ndarray) -> pd.DataFrame:
     """`ranked` lists the genes best first, and `known` marks them in that order."""
     top = np.arange(len(ranked)) < np.ceil(TOP_SHARE * len(ranked))
-    sets = {POOLED: np.ones(len(ranked), bool), NEW_CANDIDATES: ~known}
+    # Top genes are better annotated than the rest, which would make every general process seem enriched.
+    annotated = processes.member[ranked].sum(axis=1) > 0
+    sets = {POOLED: annotated, NEW_CANDIDATES: annotated & ~known}
     tables = {name: processes.test(ranked[top & kept], ranked[kept]) for name, kept in sets.items()}
     table = pd.concat(tables, names=["genes"]).reset_index("genes")
     return table[table["fdr"] <= MAX_FDR]
-
-
-def upper_tails(hits: np.ndarray, sizes: np.ndarray, drawn: int, genes: int) -> np.ndarray:
-    """The chance of at least so many hits. One table of factorials serves all, where SciPy takes each on its own."""
-    log_factorial = gammaln(np.arange(1, genes + 2))
-
-    def log_ways(of: np.ndarray | int, taken: np.ndarray | int) -> np.ndarray:
-        return log_factorial[of] - log_factorial[taken] - log_factorial[of - taken]
-
-    lengths = np.minimum(sizes, drawn) - hits + 1
-    test, starts = np.repeat(np.arange(len(hits)), lengths), np.cumsum(lengths) - lengths
-    inside = np.arange(len(test)) + (hits - starts)[test]
-    ways = log_ways(sizes[test], inside) + log_ways(genes - sizes[test], drawn - inside)
-    return np.bincount(test, np.exp(ways - log_ways(genes, drawn)), len(hits)).clip(0, 1)
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, ...]) -> sparse.csr_array:
