@@ -7,6 +7,9 @@ from contextlib import contextmanager
 class InputError(Exception):
     """Shown without a traceback. The message names the value and the remedy."""
 
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.args))
+
 
 class Problems:
     """Collects input errors so that the user hears of them all at once."""

@@ -78,7 +78,7 @@ class _LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise click.ClickException("\n".join(error.args)) from error
+            raise click.ClickException(str(error)) from error
         except OSError as error:
             # NumPy's error for a full disk does not say so.
             full = shutil.disk_usage(".").free < _NEXT_TO_NO_BYTES

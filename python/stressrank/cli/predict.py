@@ -7,9 +7,8 @@ from stressrank.cli import options
 from stressrank.io.proteins import read_proteins
 from stressrank.io.tables import table_text
 from stressrank.saved.model import SavedModel, quality
-from stressrank.saved.proteins import ProteinScorer, side_by_side
+from stressrank.saved.proteins import PROTEINS_PER_PART, ProteinScorer
 
-_PROTEINS_PER_PART = 2000
 _FIGURES = "{}: yes from {threshold:.3f}; precision {precision:.2f} and recall {recall:.2f}."
 _NO_CALL = (
     "Those figures are from the held-out genes of the run that made the model, not from these proteins. A protein "
@@ -33,8 +32,8 @@ def command(model: Path, proteins: Path, reasons: bool, cpus: int) -> None:
         click.echo(_FIGURES.format(stress, **quality(own)), err=True)
     click.echo(_NO_CALL, err=True)
     parts = []
-    for tables in scorer.in_parts(read.sequences, _PROTEINS_PER_PART):
-        parts.append(side_by_side(tables, reasons))
-        if len(read.sequences) > _PROTEINS_PER_PART:
+    for part in scorer.side_by_side(read.sequences, reasons):
+        parts.append(part)
+        if len(read.sequences) > PROTEINS_PER_PART:
             click.echo(f"Scored {sum(map(len, parts)):,} of {len(read.sequences):,} proteins.", err=True)
     click.echo(table_text(pd.concat(parts)), nl=False)

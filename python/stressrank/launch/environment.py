@@ -19,6 +19,12 @@ PACKAGE = Path(__file__).resolve().parents[1]
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
 
 
+def protocol_file(name: str) -> Path:
+    """One of ours by name, or else the user's own."""
+    ours = PIPELINE / "assets" / "protocols" / f"{name}.yaml"
+    return ours if ours.exists() else Path(name)
+
+
 def cache_folder() -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stressrank"
     return Path(os.environ.get("STRESSRANK_CACHE") or default).absolute()

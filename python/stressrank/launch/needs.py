@@ -8,7 +8,7 @@ import yaml
 
 from stressrank.errors import InputError
 from stressrank.io.samples import read_sheet
-from stressrank.launch.environment import PIPELINE
+from stressrank.launch.environment import PIPELINE, protocol_file
 from stressrank.protocol import Protocol, read_protocol
 from stressrank.protocol.learning import NETWORKS
 from stressrank.protocol.plan import jobs
@@ -79,7 +79,6 @@ def _is_on(parameters: dict[str, str], name: str) -> bool:
 
 
 def _protocol(name: str) -> Protocol:
-    ours = PIPELINE / "assets" / "protocols" / f"{name}.yaml"
     with suppress(InputError):
-        return read_protocol(ours if ours.exists() else Path(name))
+        return read_protocol(protocol_file(name))
     return Protocol()

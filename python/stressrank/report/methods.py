@@ -34,7 +34,8 @@ def methods_paragraph(results: Results) -> str:
     tools = {name: words.format(results.versions[name]) for name, words in _TOOLS.items() if name in results.versions}
     given, trimmer = results.parameters, "{fastp}" if "fastp" in tools else "{trimmomatic}"
     sentences = {
-        "The analysis ran in {stressrank} on {nextflow}.": True,
+        "The analysis ran in {stressrank} on {nextflow}.": "nextflow" in tools,
+        "The analysis ran in {stressrank}, from Python.": "nextflow" not in tools,
         "Reads were trimmed with " + trimmer + ", aligned with {hisat2} and counted with {subread}.": "hisat2" in tools,
         "Studies were brought together by ComBat-seq (Zhang et al. 2020), with {inmoose}.": "inmoose" in tools,
         "Differential expression followed DESeq2 (Love et al. 2014), with {pydeseq2}.": results.starting_with("de_"),

@@ -13,6 +13,8 @@ from stressrank.evidence.proteins.homology import Searcher
 from stressrank.evidence.proteins.layer import Homology, embeddings_layer, proteins_layer
 from stressrank.saved.model import SavedModel
 
+PROTEINS_PER_PART = 2000
+
 
 class ProteinScorer:
     def __init__(self, model: SavedModel, cpus: int) -> None:
@@ -55,6 +57,10 @@ class ProteinScorer:
         items = iter(sequences.items())
         while part := dict(islice(items, size)):
             yield self.score(part)
+
+    def side_by_side(self, sequences: dict[str, str], reasons: bool) -> Iterator[pd.DataFrame]:
+        """One table of all stresses, a part at a time."""
+        return (side_by_side(tables, reasons) for tables in self.in_parts(sequences, PROTEINS_PER_PART))
 
 
 def side_by_side(tables: dict[str, pd.DataFrame], reasons: bool = False) -> pd.DataFrame:

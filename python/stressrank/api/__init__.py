@@ -1,0 +1,1 @@
+"""stressrank from Python, with no Java or Nextflow."""
