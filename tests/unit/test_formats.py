@@ -94,6 +94,7 @@ TERMS = {
         tsv(f"ABA_RESPONSE ~ genes, of ABA ~ {A} ~ {B} ~ {C}", f"growth ~ {GO1} ~ {A}"),
         {A: {"ABA_RESPONSE", GO1}, B: {"ABA_RESPONSE"}, C: {"ABA_RESPONSE"}},
     ),
+    "Blast2GO": (tsv("SeqName ~ #GO ~ GO IDs ~ Domain", f"{A} ~ 2 ~ P:{GO1}; F:{GO2} ~ BP"), {A: {GO1, GO2}}),
     "WEGO": (tsv(A, f"{B} ~ {GO1}", f"{C} ~ {GO1} ~ {GO2}"), {B: {GO1}, C: {GO1, GO2}}),
     "a term, then its gene": (f"{GO1},{A}\n{GO2},{A}\n", {A: {GO1, GO2}}),
     "a column a branch, with descriptions": (
@@ -145,6 +146,8 @@ def test_each_tools_headings_for_fold_changes(write, change, p_value, adjusted):
     "text",
     [
         f"gene,heat_log2FC,heat_padj,salt_log2FC,salt_padj\n{A},2,0.01,0,1\n{B},0,1,3,0.01\n",
+        f"gene_id,gene_name,contrast,logFC,FDR\n{A},X,heat,2,0\n{B},Y,heat,0,1\n{A},X,salt,0,1\n{B},Y,salt,3,0\n",
+        f"gene,log2(CK),log2FC(a/CK),FDR(a_vs_CK),log2FC(b/CK),FDR(b/CK)\n{A},7,2,0.01,0,1\n{B},7,0,1,3,0.01\n",
         "gene_id,gene,sample_1,sample_2,log2(fold_change),q_value\n"
         f"XLOC_1,{A},ck,heat,2,0.01\nXLOC_2,{B},ck,heat,0,1\nXLOC_1,{A},ck,salt,0,1\nXLOC_2,{B},ck,salt,3,0.01\n",
     ],

@@ -43,6 +43,10 @@ SYSTEMS = {
     "MAKER": ("maker-scaffold{c}000-snap-gene-0.{n}", "{gene}-mRNA-{i}"),
     "Trinity": ("TRINITY_DN{c}_c0_g{n}", "{gene}_i{i}.p1"),
     "StringTie": ("MSTRG.{c}{n}", "{gene}.{i}"),
+    "indica rice": ("BGIOSGA{c}{n:05}", "{gene}-P{letter}"),
+    "maize, version 3": ("AC14815{c}.3_FG{n:03}", "AC14815{c}.3_FGP{n:03}"),
+    "PASA": ("evm.model.Chr{c}.{n}", "{gene}.{i}.5d9b1f2a"),
+    "by contig, with a t": ("contig{c}_t{n}", None),
     "cabbage, version 3": ("BraA{c:02}g{n:06}.3C", None),
     "oilseed rape": ("BnaA{c:02}g{n:05}D", None),
     "EVidenceModeler": ("evm.TU.scaffold{c}000.{n}", None),
@@ -100,6 +104,37 @@ def test_an_unknown_system_is_merged_only_where_another_input_confirms_it(write)
     id_map = read_id_map(write("".join(f"{name},{name[:-2]}\n" for name in UNKNOWN)))
     assert gather_genes([isoforms], id_map).index.genes == stems
     assert gather_genes([Listing("counts", UNKNOWN, "genes")], []).index.genes == UNKNOWN
+
+
+@pytest.mark.parametrize(
+    "gene", ["arahy.Tifrunner.gnm1.ann1.2BD4H{}", "Lsat_1_v5_gn_1_{}0", "BraA01g00001{}.3C", "BraA01g00001{}.3.5C"]
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_any_isoform_joins_the_gene_that_another_file_names(gene, order):
+    genes = [gene.format(number) for number in range(10)]
+    proteins = Listing("proteins", [f"{name}.{number}" for name in genes for number in (1, 2)], "transcripts")
+    assert gather_genes([Listing("counts", genes, "genes"), proteins][::order], []).index.genes == genes
+
+
+def test_one_id_for_genes_on_several_sequences_is_refused(write):
+    rows = [f"chr{place}\t.\tgene\t1\t90\t.\t+\t.\tID=g{number}\n" for place in (1, 2) for number in range(5)]
+    with pytest.raises(InputError, match="one ID to genes on different sequences: g0"):
+        checked(gff=write("".join(rows), "genes.gff3"))
+
+
+@pytest.mark.parametrize("header", ["gene_id,gene_name", "Locus,Gene", ",gene"])
+def test_a_tables_ids_come_before_its_symbols(write, header):
+    genes = [f"g{number}" if "gene_id" in header else f"Pm{number:06}" for number in range(8)]
+    rows = [f"{gene},PP2C{number % 2},{number},0.01" for number, gene in enumerate(genes)]
+    assert checked(de_table=write("\n".join([f"{header},logFC,FDR", *rows]))).index.genes == genes
+
+
+@pytest.mark.parametrize("header", ["source_id,target_id,KO,ortholog,cluster", "gene_id,old,gf_id,best hit,x"])
+def test_a_maps_ids_of_other_things_make_no_twins(write, header):
+    genes = [f"Zz1G{n:05}" for n in range(30)]
+    rows = [f"{gene},Old{n:04},K{n // 2:05},AT1G{n // 2:05},Cl{n // 6:05}" for n, gene in enumerate(genes)]
+    index = GeneIndex(genes, read_id_map(write("\n".join([header, *rows]))))
+    assert index.find("Old0007") == (7,) and index.twins() == []
 
 
 @pytest.mark.parametrize(("shared", "genes"), [(40, 12), (0, 24)])

@@ -54,6 +54,10 @@ def test_proteins_that_only_share_a_word_stay_apart(headers):
     assert list(parse(f">{headers[0]}\nMEL\n>{headers[1]}\nMELKW\n").sequences.values()) == ["MEL", "MELKW"]
 
 
+def test_a_stated_gene_needs_no_serial_number():
+    assert parse(">mRNA3 gene=gene1\nMEL\n>mRNA4 gene=gene1\nMELKW\n").sequences == {"gene1": "MELKW"}
+
+
 def test_stops_and_unusual_residues_are_flagged():
     proteins = parse(">a\nMASL.LET*\n>b\nMEUK.\n>c\n>sp|Q1|NAME\nMEL\n")
     assert proteins.sequences == {"a": "MASLXLET", "b": "MEUK", "Q1": "MEL"}

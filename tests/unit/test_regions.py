@@ -38,6 +38,7 @@ def genes_of(path, exons=EXONS):
         "QTL,Chr,Interval (kb),Left marker\nA,1,1.001-2,RM1\nB,2,0.001 - 1.5,RM2\n",
         "QTL,Chr,Start,End,Gene\nA,1,1.001 kb,2 kb,g3\nB,2,1,1500,g1\n",
         "A chr1:1.001-2 kb\nB chr2:\uff11-\uff11\uff15\uff10\uff10\n",
+        "QTL\tChr\tStart\tEnd\nA\t1\t1,001\t2,000\nB\t2\t1\t1,500\n",
         "id chr start end\nA 1 1001 2000\nB 2 1 1500\n",
     ],
 )

@@ -102,6 +102,7 @@ def test_conditions_that_only_look_alike_pass(write, pair):
     [
         '"","condition"\n"c1","control"\n"c2","control"\n"d1","PEG"\n"d2","PEG"\n',
         "condition\tsizeFactor\nc1\tcontrol\t1.1\nc2\tcontrol\t0.9\nd1\tPEG\t1\nd2\tPEG\t1\n",
+        "sample,group,treatment\nc1,A,CK\nc2,A,CK\nd1,B,PEG\nd2,B,PEG\n",
         "Sample,Group\nc1,Control\nc2,Control\nd1,PEG\nd2,PEG\n",
         *(f"sample,condition\nc1,{name}\nc2,{name}\nd1,PEG\nd2,PEG\n" for name in ("CK", "WW", "Mock", "Ctrl")),
         "Run,Experiment,Sample Name,treatment\n"
@@ -184,6 +185,9 @@ def test_each_way_of_naming_a_stress(write, cell, stresses):
     [
         "Gene,drought,salt\nA1,1,0\nA2,0,1\nA3,1,1\nA4,0,0\n",
         "Gene ID;Symbol;Drought stress;Salinity;Source\nA1;X1;x;;a paper\nA2;X2;;x;\nA3;X3;x;x;\n",
+        "gene_id,drought,salt,validated\nA1,1,0,yes\nA2,0,1,no\nA3,1,1,yes\n",
+        "gene_id,stress,label\nA1,drought,1\nA2,drought,0\nA2,salt,1\nA3,drought/salt,1\n",
+        "gene_id,stress 1,stress 2,description\nA1,drought,,x\nA2,salt,-,y\nA3,drought,salt,z\n",
         "drought,salt\nA1,A2\nA3,A3\n",
         "gene_id,stress\nA1,drought\nA2,salt\nA3,drought + salt\nTotal,3\n",
     ],
@@ -191,6 +195,11 @@ def test_each_way_of_naming_a_stress(write, cell, stresses):
 def test_each_layout_of_labels(write, text):
     labels = read_labels(write(text), ["drought", "salt"])
     assert labels.groupby("stress")["gene_id"].agg(set).to_dict() == {"drought": {"A1", "A3"}, "salt": {"A2", "A3"}}
+
+
+def test_an_odd_tick_is_refused_and_costs_no_column(write):
+    with pytest.raises(InputError, match=r"line 5: 'x\?' under flooding is neither"):
+        read_labels(write("gene,drought,flooding\nA1,x,x\nA2,,x\nA3,,x\nA4,x,x?\n"), [])
 
 
 def test_the_reported_spellings_lose_no_known_gene():

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import pandas as pd
 
-from stressrank.errors import InputError
+from stressrank.errors import InputError, examples
 from stressrank.io.files import open_text
 from stressrank.io.id_systems import known_gene, possible_gene
 from stressrank.io.identity import Listing
@@ -20,7 +20,9 @@ _CODING_PARTS = {"cds", "five_prime_utr", "three_prime_utr", "utr", "5utr", "3ut
 _PRODUCTS = {"protein", "polypeptide"}
 _NAMES = "gene_id|transcript_id|protein_id|locus_tag|gene_name|gene"
 _GTF_ID = re.compile(rf'(?:^|;)\s*({_NAMES})\s+"?([^";]+)')
-_GFF_ID = re.compile(rf"(?:^|;)\s*(ID|Parent|Name|geneID|Locus_id|Derives_from|{_NAMES})=([^;]+)")
+_GFF_ID = re.compile(
+    rf"(?:^|;)\s*(ID|Parent|Name|geneID|Locus_id|Derives_from|Alias|Accession|Protein_Accession|{_NAMES})=([^;]+)"
+)
 # Where a transcript has no exons its coding parts stand in, and where a gene has neither, its whole span.
 _EXON, _CODING, _SPAN = 0, 1, 2
 
@@ -61,9 +63,13 @@ def _other_names(rows: list[tuple[str, str, _Feature]], features: list[_Feature]
     for gene, _, feature in rows:
         ids = feature.ids
         if _grade(feature) == _SPAN:
-            names += [(name, gene) for key, name in ids.items() if key != "Parent"]
+            names += [(name, gene) for key, own in ids.items() if key != "Parent" for name in own.split(",")]
         else:
-            names += [(ids[key], gene) for key in ("protein_id", "transcript_id", "gene_name") if key in ids]
+            names += [
+                (ids[key], gene)
+                for key in ("protein_id", "Protein_Accession", "transcript_id", "gene_name")
+                if key in ids
+            ]
     for feature in features:
         transcript = feature.ids.get("Derives_from") or feature.ids.get("Parent", "")
         if feature.kind in _PRODUCTS and transcript in gene_of:
@@ -83,6 +89,13 @@ def _exons(path: Path, rows: list[tuple[str, str, _Feature]]) -> pd.DataFrame:
     )
     if exons.empty:
         raise InputError(f"{path.name} has no genes, exons or CDS. Is it a GFF3 or GTF gene annotation?")
+    places = exons.groupby("gene")["sequence"].nunique()
+    # A few organelle genes do lie on two sequences.
+    if (places > 1).sum() > max(0.01 * len(places), 2):
+        raise InputError(
+            f"{path.name} gives one ID to genes on different sequences: {examples(places.index[places > 1], 3)}. "
+            "Give each gene its own ID."
+        )
     best_of_transcript = exons["grade"] == exons.groupby(["gene", "transcript"])["grade"].transform("min")
     has_parts = exons.groupby("gene")["grade"].transform("min") < _SPAN
     exons = exons[best_of_transcript & ~(has_parts & (exons["grade"] == _SPAN))]

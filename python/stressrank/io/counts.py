@@ -176,13 +176,18 @@ def _numbers(table: Table, headings: list[str], dot_is_decimal: bool = False) ->
 
 
 def _sample_columns(table: Table, headings: list[str], names: SampleNames) -> dict[str, str]:
-    sample_of = {heading: heading for heading in headings if heading in names.exact}
-    exact = set(sample_of)
+    columns: dict[str, list[str]] = {}
     for heading in headings:
-        if heading not in exact and (sample := names.name_in(heading)) and sample not in exact:
-            if sample in sample_of.values():
-                raise InputError(f"{table.name}: more than one column could be sample {sample}. Rename them.")
-            sample_of[heading] = sample
+        if sample := names.name_in(heading):
+            columns.setdefault(sample, []).append(heading)
+    sample_of = {}
+    for sample, own in columns.items():
+        # Beside `c1_count`, a company's `c1` holds FPKM.
+        chosen = [name for name in own if "count" in name.lower().replace(sample.lower(), "")]
+        chosen = chosen or [name for name in own if name == sample] or own
+        if len(chosen) > 1:
+            raise InputError(f"{table.name}: more than one column could be sample {sample}. Rename them.")
+        sample_of[chosen[0]] = sample
     if not sample_of:
         likely = [heading for heading in headings if compact(heading) not in _NOT_SAMPLES]
         if all(heading.isdecimal() for heading in likely) and not table.heading(*GENE_HEADINGS):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +10,14 @@ import pandas as pd
 
 from stressrank.errors import InputError, examples
 from stressrank.io.gene_columns import gene_heading, gene_ids, gene_rows
-from stressrank.io.id_systems import folded, is_locus, split_names
+from stressrank.io.id_systems import split_names
 from stressrank.io.identity import Listing
 from stressrank.io.numbers import at_the_extremes, to_numbers
 from stressrank.io.tables import GENE_HEADINGS, NO_VALUE, Table, read_table
 
 # What a heading says, in words with single spaces. The rest of it names the comparison, as in `T_vs_CK_padj`.
 _ROLES = {
-    "log2FoldChange": r"log ?2 ?(?:fold ?change|fc|ratio)|log ?fc|lfc(?! se)|log ?2(?! ?(?:cpm|fpkm|tpm|rpkm|mean))",
+    "log2FoldChange": r"log ?2 ?(?:fold ?change|fc|ratio)|log ?fc|lfc(?! se)",
     "padj": (
         r"p ?(?:val(?:ue)? ?)?adj(?:ust(?:ed)?)?|(?:adj(?:ust(?:ed)?)?|corrected|fdr|bh) ?p(?: ?val(?:ue)?)?"
         r"|fdr|q ?val(?:ue)?|false discovery rate"
@@ -26,10 +26,14 @@ _ROLES = {
     "baseMean": r"base ?mean",
     "log2Mean": r"log ?cpm|ave ?expr",
     "stat": r"(?:test |wald )?stat",
+    # As in BGI's `log2 (T / CK)`. Beside a plainer fold change, such a column is one group's level.
+    "log2": r"log ?2(?! ?(?:cpm|fpkm|tpm|rpkm|mean))",
 }
 _HEADINGS = ("log2FoldChange", "logFC", "log2FC", "log2(fold_change)", "padj", "FDR", "pvalue", *GENE_HEADINGS)
 # GEO2R's first column holds probe or Entrez numbers, so the gene may be in one of these.
 _OTHER_ID_HEADINGS = ("ORF", "LocusTag", "SPOT_ID", "Gene.symbol", "Symbol", "GB_ACC", "gene", "gene_name")
+# The first two are Cuffdiff's.
+_COMPARISON_HEADINGS = ("sample_2", "sample_1", "comparison", "contrast", "treatment", "condition", "stress", "tissue")
 # For a gene that is off in one condition, where no finite change in the table is larger.
 _LEAST_FOR_INFINITE = 5
 
@@ -64,23 +68,38 @@ def read_de_table(path: Path) -> DeTable:
     table = gene_rows(table, gene)
     others = [name for name in table.headings(*_OTHER_ID_HEADINGS) if name != gene]
     columns = _columns_by_comparison(table)
-    # Cuffdiff puts each pair of samples under the last.
-    pair = table.headings("sample_1", "sample_2")
+    ids = gene_ids(table, gene)
+    dividing = _dividing_columns(table, ids)
     used = [heading for own in columns.values() for heading in own.values()]
-    table.record("a differential expression table", [gene, *others, *pair, *used])
+    table.record("a differential expression table", [gene, *others, *dividing, *used])
 
+    is_probe = gene == table.heading("ID") and bool(table.heading("ORF", "SPOT_ID", "Gene.symbol", "GB_ACC"))
+    names_genes = not others or not (is_probe or ids.str.isdecimal().all())
     comparisons = {name: _comparison(table, own) for name, own in columns.items()}
-    if len(pair) == 2 and (names := _pair_names(table, *pair)).nunique() > 1:
-        (values,) = comparisons.values()
-        comparisons = dict(list(values.groupby(names, sort=False)))
-    ids = gene_ids(table, gene, unique=not others and len(pair) < 2)
-    is_probe = bool(others) and table.heading("ID") == gene and table.heading("ORF", "SPOT_ID", "Gene.symbol", "GB_ACC")
-    names_genes = not is_probe and (not others or 2 * sum(map(is_locus, ids.head(500))) > len(ids.head(500)))
+    parts = _comparison_of_rows(table, dividing)
+    # Cuffdiff may test several isoforms of a gene.
+    if names_genes and not table.heading("test_id"):
+        for _, rows in table.cells.groupby(parts):
+            gene_ids(replace(table, cells=rows), gene, unique=True)
+    if parts.nunique() > 1:
+        comparisons = {
+            f"{name}_{part}".strip("_"): rows
+            for name, values in comparisons.items()
+            for part, rows in values.groupby(parts, sort=False)
+        }
     return DeTable(path.name, comparisons, [ids, *(table.cells[name] for name in others)], names_genes)
 
 
-def _pair_names(table: Table, first: str, second: str) -> pd.Series:
-    return (table.cells[second].str.rstrip(".") + "_vs_" + table.cells[first].str.rstrip(".")).map(folded)
+def _dividing_columns(table: Table, ids: pd.Series) -> list[str]:
+    """Those that say which comparison a row is from, where comparisons stand under one another."""
+    return [] if ids.is_unique else table.headings(*_COMPARISON_HEADINGS)
+
+
+def _comparison_of_rows(table: Table, dividing: list[str]) -> pd.Series:
+    names = pd.Series("", table.cells.index)
+    for heading in dividing:
+        names += "_" + table.cells[heading].str.lower()
+    return names.str.strip("_")
 
 
 def _columns_by_comparison(table: Table) -> dict[str, dict[str, str]]:
@@ -92,14 +111,18 @@ def _columns_by_comparison(table: Table) -> dict[str, dict[str, str]]:
             continue
         for role, pattern in _ROLES.items():
             if said := re.search(rf"\b(?:{pattern})\b", words):
-                rest = "_".join((words[: said.start()] + words[said.end() :]).split())
+                rest = "_".join(word for word in (words[: said.start()] + words[said.end() :]).split() if word != "vs")
                 found[role].setdefault(rest, heading)
                 break
     # A `T` beside `CK` is a group's mean. limma's has AveExpr or B beside it.
     if "t" in table.cells and table.heading("AveExpr", "B", "adj.P.Val"):
         found["stat"].setdefault("", "t")
 
-    changes = found["log2FoldChange"]
+    bare = found.pop("log2")
+    changes = found["log2FoldChange"] = found["log2FoldChange"] or bare
+    # DEGseq gives the change before and after it allows for depth.
+    if "normalized" in changes:
+        changes[""] = changes.pop("normalized")
     if not changes:
         table.column("log2FoldChange")
     if not found["padj"] and not found["pvalue"]:

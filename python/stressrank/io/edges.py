@@ -18,6 +18,7 @@ _ENDS = (
     ("gene_a", "gene_b"),
     ("gene1", "gene2"),
     ("node1", "node2"),
+    ("node1_gene", "node2_gene"),
     ("protein_a", "protein_b"),
     ("interactor_a", "interactor_b"),
     ("from_node", "to_node"),

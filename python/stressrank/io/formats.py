@@ -8,7 +8,7 @@ from stressrank.io.layout import Format
 
 # GO, InterPro and its member databases, KEGG and enzymes.
 ACCESSION = (
-    r"(?:(?i:GO)[:_]\d{7}|IPR\d{6}|PF\d{5}|PTHR\d{5}(?::SF\d+)?|(?:SM|PS|PR|TIGR|cd|K)\d{5}|(?:KOG|COG)\d{4}"
+    r"(?:(?i:GO)[:_]\d{7}|IPR\d{6}|PF\d{5}|PTHR\d{5}(?::SF\d+)?|(?:SM|PS|PR|TIGR|cd|K|ko|map)\d{5}|(?:KOG|COG)\d{4}"
     r"|SSF\d{5,6}|PIRSF\d{6}|G3DSA:[\d.]*\d|EC:[\d.]*\d)"
 )
 _Rows = list[list[str]]
@@ -41,7 +41,7 @@ NEGATED = r"(?i)(?:^|\|)NOT(?:$|[| _])"
 
 
 def _is_gmt(rows: _Rows) -> bool:
-    genes = [cell for row in rows for cell in row[2:12] if cell]
+    genes = [name for row in rows for cell in row[2:12] for name in cell.split(",", 12)[:12] if name]
     named = sum(bool(re.fullmatch(r"\S*[A-Za-z]\S*\d\S*", cell)) and not re.search(ACCESSION, cell) for cell in genes)
     sets = {row[0] for row in rows}
     return len(sets) == len(rows) and len(genes) > len(rows) and named > 0.8 * len(genes)
@@ -148,6 +148,7 @@ COUNTS = [
         of_transcripts=True,
     ),
     CountsFormat("RSEM's counts", ("gene_id", "expected_count"), ids="gene_id", counts=("expected_count",)),
+    CountsFormat("one sample's counts", ("gene_id", "count"), ids="gene_id", counts=("count",)),
     CountsFormat(
         "STAR's counts",
         fits=lambda rows: rows[0][0] == "N_unmapped" and len([*filter(None, rows[0])]) == 4,
@@ -196,7 +197,7 @@ def _is_sif(rows: _Rows) -> bool:
     edges = [row for row in rows if len(row) > 2 and row[2]]
     kinds = {row[1] for row in edges}
     nodes = {cell for row in edges for cell in (row[0], *row[2:])}
-    are_words = all(re.fullmatch(r"[A-Za-z][A-Za-z _-]*", kind) for kind in kinds)
+    are_words = all(re.fullmatch(r"[A-Za-z][A-Za-z _-]*(?:2[Hh])?|[+-]?1", kind) for kind in kinds)
     has_scores = any(re.fullmatch(r"\d*[.,]\d+|\d{1,3}", row[2]) for row in edges)
     are_few = len(kinds) <= max(len(edges) // 3, 2)
     return 2 * len(edges) > len(rows) and are_words and are_few and not has_scores and not kinds & nodes

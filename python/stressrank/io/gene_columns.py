@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from stressrank.io.id_systems import is_locus
+from stressrank.io.layout import compact
 from stressrank.io.tables import GENE_HEADINGS, Table
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -13,8 +15,19 @@ _SUMMARY_ROW = (
 
 
 def gene_heading(table: Table, *first_choices: str) -> object:
-    """`gene_name` is no choice: beside an unnamed first column, it holds symbols."""
-    return table.heading(*first_choices, *GENE_HEADINGS[:-1]) or table.cells.columns[0]
+    """A column headed just `gene` or `id` may hold symbols, and then gives way to one of loci."""
+    first = table.cells.columns[0]
+    named = table.headings(*first_choices, *GENE_HEADINGS[:-1])
+    if not named:
+        return first
+    if compact(named[0]) not in ("gene", "genes", "id"):
+        return named[0]
+    return next((name for name in [*named, first] if holds_loci(table.cells[name])), named[0])
+
+
+def holds_loci(column: pd.Series) -> bool:
+    sampled = column.head(200).tolist()
+    return 2 * sum(map(is_locus, sampled)) > len(sampled)
 
 
 def gene_rows(table: Table, heading: object) -> Table:

@@ -9,6 +9,10 @@ _rule = partial(re.compile, flags=re.IGNORECASE)
 _PREFIX = _rule(r"^(?:gene|transcript|mrna|cds)[:-](?=.)")
 # Most IDs have no suffix or prefix, and need no further look.
 _UNDIVIDED = _rule(r"(?:[a-z]+_)?[a-z0-9]+")
+# Ensembl Plants writes these with an underscore.
+_DOTTED_ELSEWHERE = re.compile(r"^(glyma|manes|potri)_")
+_OLD_MAIZE = _rule(r"(\w+\.\d_fg)[tp](\d{3})")
+_PASA_ISOFORM = _rule(r"(evm[._].*\.\d+)\.\d+\.[0-9a-f]{8}")
 _RAP_TRANSCRIPT = _rule(r"(os\d\d)t(\d{7})-\d+")
 _SEQUENCE = r"(?:scaffold|scaff?|scf|contig|[a-z0-9]*tg|tig|chromosome|chr|lg|node|super|seq)[_-]?\d+[a-z]?"
 # Here the number after the dot counts genes: along a sequence, within a cluster, or in the whole assembly.
@@ -24,17 +28,26 @@ _KNOWN_SYSTEMS = [
     _rule(rf"({_LOCUS}|bra\d{{6}})(?:\.\d{{1,3}})*(?:[.-](?:p|pep|protein|cds)\d*)?(?:{_RELEASE})?"),
     # Any other gene with Phytozome's release after it
     _rule(rf"(.*\d{{4}}){_RELEASE}"),
+    # Trinity before 2014
+    _rule(r"(comp\d+_c\d+)_seq\d+"),
     # Maize, grape, AUGUSTUS, BRAKER and funannotate
     _rule(r"(.*\d)(?:[._-]t\d{1,3}|_p\d{2,3})(?:\.p\d*)?"),
     # MAKER, GeMoMa and quinoa
-    _rule(r"(.*\d)(?:-r[a-z]|[._-]mrna[._-]?\d{1,3})"),
+    _rule(r"(.*\d)(?:-[rpt][a-z]|[._-]mrna[._-]?\d{1,3})"),
     # Trinity, StringTie, Cufflinks and Iso-Seq, each with or without TransDecoder's suffix
-    _rule(r"(.*c\d+_g\d+)(?:_i\d+)(?:\.p\d+)?"),
+    _rule(r"(.*c\d+_g\d+)(?:_i\d+)(?:\.p\d+|\|m\.\d+)?"),
+    _rule(r"(trinity_dn\d+_c\d+_g\d+)::.*"),
     _rule(r"((?:m?strg|pb|cuff)\.\d+)\.\d+(?:\.p\d+)?"),
     _rule(r"(?:sp|tr)\|([^|]+)\|.*"),
 ]
-_MAY_BE_ISOFORM = _rule(r"(.*\d{3}[a-z]{0,2}(?:\.\d{1,3})??|.*(?:gene|g)_?\d+)(?:\.\d{1,3}(?:[.-]p\d*)?|\.p\d+)")
+_MAY_BE_ISOFORM = [
+    # The gene must be unlike a symbol, since NRT1.1 is not NRT1.
+    _rule(r"(.*\d{3}[a-z]{0,2}|.*(?:gene|g)_?\d+|(?=.*\d)\S{9,}?)(?:\.\d{1,3}(?:[.-]p\d*)?|\.p\d+)"),
+    _rule(r"(.*\d{4})(?:[_-]\d{1,2}|[._-]?(?:p|t|m|iso)\d{1,2})"),
+]
+_ENDS_IN_SMALL_NUMBER = _rule(r"(?:\D\d{1,3}|[.-]p)$")
 _REFSEQ_VERSION = re.compile(r"^([nxy][mpr]_\d+)\.\d+$")
+_NUMBER = re.compile(r"[\d.,eE+-]+")
 _SERIAL_NUMBER = re.compile(r"\d{5}|0\d{3}|\d\D+\d{4}")
 _SEQUENCE_NAME = _rule(rf"(?:\w*[_-])?{_SEQUENCE}|chr\w{{1,3}}|(?:n[cwtz]_|cm)\d+(?:\.\d+)?")
 # UniProt's and old Trinity's.
@@ -50,19 +63,28 @@ def known_gene(identifier: str) -> str:
     bare = _PREFIX.sub("", identifier)
     if rap := _RAP_TRANSCRIPT.fullmatch(bare):
         return f"{rap[1]}{'G' if bare[4] == 'T' else 'g'}{rap[2]}"
-    if bare[:3].lower() != "evm":
-        for system in _KNOWN_SYSTEMS:
-            if found := system.fullmatch(bare):
-                return found[1]
+    if maize := _OLD_MAIZE.fullmatch(bare):
+        return maize[1] + maize[2]
+    for system in [_PASA_ISOFORM] if bare[:3].lower() == "evm" else _KNOWN_SYSTEMS:
+        # In contig7_t2, the number counts the contig's genes.
+        if (found := system.fullmatch(bare)) and not is_sequence_name(found[1]):
+            return found[1]
     return bare
 
 
 def possible_gene(identifier: str) -> str | None:
     """The ID without a number that may count isoforms, or may count genes. Something else must confirm which."""
-    if "." not in identifier or _NUMBERS_GENES.fullmatch(identifier) or _REFSEQ_VERSION.match(identifier.lower()):
+    if not _ENDS_IN_SMALL_NUMBER.search(identifier):
         return None
-    found = _MAY_BE_ISOFORM.fullmatch(identifier)
-    return found[1] if found else None
+    if _NUMBERS_GENES.fullmatch(identifier) or is_refseq(identifier):
+        return None
+    stems = (found[1] for rule in _MAY_BE_ISOFORM if (found := rule.fullmatch(identifier)))
+    return next((stem for stem in stems if not is_sequence_name(stem)), None)
+
+
+def is_refseq(identifier: str) -> bool:
+    """A transcript's or protein's accession, which says nothing of its gene."""
+    return _REFSEQ_VERSION.match(identifier.lower()) is not None
 
 
 def folded(identifier: str) -> str:
@@ -73,15 +95,16 @@ def folded(identifier: str) -> str:
 @lru_cache(2**18)
 def gene_key(identifier: str) -> str:
     """The same for all spellings that surely name one gene."""
-    key = known_gene(folded(identifier))
+    key = known_gene(folded(identifier).removesuffix(".p"))
     if key.isalnum():
         return key
+    key = _DOTTED_ELSEWHERE.sub(r"\1.", key)
     return _REFSEQ_VERSION.sub(r"\1", key.replace(".model.", ".tu.", 1) if key.startswith("evm") else key)
 
 
 def is_locus(name: str) -> bool:
     """Whether it has a serial number, as a locus ID does and a symbol does not."""
-    return _SERIAL_NUMBER.search(name) is not None and not name.isdecimal()
+    return _SERIAL_NUMBER.search(name) is not None and not _NUMBER.fullmatch(name)
 
 
 def is_sequence_name(name: str) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from stressrank.errors import InputError, examples
 from stressrank.io.id_map import IdMap
-from stressrank.io.id_systems import folded, gene_key, is_locus, known_gene, naming_part, possible_gene
+from stressrank.io.id_systems import folded, gene_key, is_locus, is_refseq, known_gene, naming_part, possible_gene
 from stressrank.io.ids import GeneIndex, Match
 
 # Gives each other input's words, folded. It is called only where spelling leaves a doubt.
@@ -64,6 +64,11 @@ def gather_genes(listings: Sequence[Listing], id_map: IdMap, mentions: Mentions 
                 "`gene_id`, or add gene=ID to each FASTA header."
             )
         _add(genes, listing, names)
+        if 2 * sum(map(is_refseq, names.values())) > len(names):
+            genes.notes.append(
+                f"{listing.source} has RefSeq's accessions, which name no gene, so each isoform is ranked on its "
+                "own. Give the genome's --gff to rank genes."
+            )
     return genes
 
 

@@ -111,6 +111,9 @@ def _in_bases(table: Table, cells: pd.Series, heading: object) -> pd.Series:
     of_heading = next((word for word in re.findall(r"[a-z]+", str(heading).lower()) if word in _BASES), "")
     units = cells.str.extract(f"({_UNIT})$")[0].fillna(of_heading).str.lower().map(_BASES)
     numbers = cells.str.replace(f"{_UNIT}$", "", regex=True).to_frame()
+    # In bases, 450,000 can only be thousands.
+    grouped = (units == 1) & cells.str.fullmatch(r"\d{1,3}(?:,\d{3})+")
+    numbers = numbers.mask(grouped, cells.str.replace(",", ""), axis=0)
     bases = to_numbers(table, numbers, counts=bool((units == 1).all())).iloc[:, 0] * units
     is_whole = (units > 1) | (bases % 1 == 0)
     if (odd := ~(is_whole & (np.abs(bases) <= _MAX_POSITION))).any():

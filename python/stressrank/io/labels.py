@@ -1,5 +1,6 @@
 """Known stress genes."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from stressrank.errors import InputError
 from stressrank.io.files import read_json, write_json
 from stressrank.io.gene_columns import gene_heading, gene_ids, gene_rows
 from stressrank.io.ids import GeneIndex
+from stressrank.io.layout import compact
 from stressrank.io.stress_names import OTHER, is_usual_stress, stresses_of
 from stressrank.io.tables import GENE_HEADINGS, NO_VALUE, Table, read_table
 
@@ -18,6 +20,10 @@ _MEMBERSHIP = {"1": True, "yes": True, "true": True, "0": False, "no": False, "f
 _TICKS = _MEMBERSHIP | dict.fromkeys(NO_VALUE, False) | {"n": False}
 _TICKS |= dict.fromkeys(["y", "x", "+", "1.0", "\u2713", "\u2714", "\u221a"], True) | {"0.0": False}
 _STRESS_HEADINGS = ("stress", "stresses", "stress_type", "label", "trait")
+# These three fit headings in lower case, without spaces.
+_NAMES_A_STRESS = r"stress(?:es|type)?\d*"
+_REMARK = r"(?:gene)?(?:description|annotation|function|product)|notes?|comments?|references?|pmid|doi"
+_NO_STRESS = r"validated|confirmed|verified|cloned|reviewed|published|known|tested|expressed|mutant|^(?:is)?(?:tf|deg)$"
 _SYMBOL_HEADINGS = ("symbol", "gene_symbol", "name")
 
 
@@ -93,41 +99,64 @@ def _from_rows(table: Table, stresses: list[str], index: GeneIndex | None) -> pd
         gene = index.best_of([table.cells[name] for name in naming]).name
     table = gene_rows(table, gene)
     ids = gene_ids(table, gene)
-    others = [name for name in table.cells if name != gene and name not in naming]
+    others = [name for name in table.cells if name != gene and name not in naming and not _is_remark(name)]
     ticked = [name for name in others if table.has_header and _holds_ticks(table.cells[name])]
-    for name in (name for name in others if ticked and name not in ticked and is_usual_stress(name)):
-        odd = ~table.cells[name].str.lower().isin(_TICKS)
-        if odd.any():
-            raise table.error(odd.idxmax(), f"'{table.cells[name][odd].iloc[0]}' under {name} is neither yes nor no.")
-    if not table.heading(*_STRESS_HEADINGS) and (len(ticked) > 1 or any(map(is_usual_stress, ticked))):
-        table.record("known genes, with a column for each stress", [gene, *ticked])
-        # With one column, a no marks a known gene of another stress.
-        if len(ticked) == 1:
-            return pd.DataFrame(
-                {"gene_id": ids, "stress": _ticks(table, ticked[0]).map({True: ticked[0], False: OTHER})}
-            )
-        lists = [pd.DataFrame({"gene_id": ids[_ticks(table, name)], "stress": name}) for name in ticked]
-        return pd.concat(lists, ignore_index=True)
-
+    naming_stress = [name for name in others if re.fullmatch(_NAMES_A_STRESS, compact(name)) and name not in ticked]
+    if (
+        not naming_stress
+        and not table.heading(*_STRESS_HEADINGS)
+        and (len(ticked) > 1 or any(map(is_usual_stress, ticked)))
+    ):
+        return _from_ticks(table, ids, [name for name in ticked if not re.search(_NO_STRESS, compact(name))])
     if not others:
         table.record("a list of known genes", [gene])
         return pd.DataFrame({"gene_id": ids, "stress": _only(stresses, f"{table.name} is a bare list of genes")})
-    column = table.cells[others[0]] if len(others) == 1 else table.column(*_STRESS_HEADINGS)
-    table.require_filled(column, "stress")
-    table.record("known genes and their stresses", [gene, column.name])
+    if not naming_stress:
+        naming_stress = others if len(others) == 1 else [table.column(*_STRESS_HEADINGS).name]
+    return _from_named_stresses(table, ids, naming_stress, stresses)
+
+
+def _is_remark(heading: object) -> bool:
+    return re.fullmatch(_REMARK, compact(heading)) is not None
+
+
+def _from_ticks(table: Table, ids: pd.Series, ticked: list[str]) -> pd.DataFrame:
+    if not ticked:
+        table.column(*_STRESS_HEADINGS)
+    table.record("known genes, with a column for each stress", [ids.name, *ticked])
+    # With one column, a no marks a known gene of another stress.
+    if len(ticked) == 1:
+        return pd.DataFrame({"gene_id": ids, "stress": _ticks(table, ticked[0]).map({True: ticked[0], False: OTHER})})
+    lists = [pd.DataFrame({"gene_id": ids[_ticks(table, name)], "stress": name}) for name in ticked]
+    return pd.concat(lists, ignore_index=True)
+
+
+def _from_named_stresses(table: Table, ids: pd.Series, headings: list, stresses: list[str]) -> pd.DataFrame:
+    column = table.require_filled(table.cells[headings[0]], "stress")
     if column.str.lower().isin(_MEMBERSHIP).all():
         stress = _only(stresses, f"{table.name} says yes or no for each gene")
         column = column.str.lower().map(_MEMBERSHIP).map({True: stress, False: OTHER})
-    return pd.DataFrame({"gene_id": ids, "stress": column})
+    rows = pd.DataFrame({"gene_id": ids, "stress": column})
+    for heading in headings[1:]:
+        rows["stress"] += ";" + table.cells[heading].where(~table.cells[heading].str.lower().isin(NO_VALUE), "")
+    # Beside the stress, `label` may say that the gene is not one of its genes.
+    verdicts = [name for name in table.headings("label") if name not in headings and _holds_ticks(table.cells[name])]
+    table.record("known genes and their stresses", [ids.name, *headings, *verdicts])
+    return rows[_ticks(table, verdicts[0])] if verdicts else rows
 
 
 def _holds_ticks(column: pd.Series) -> bool:
+    """Mostly, so that an odd cell is refused and does not cost its column."""
     cells = column.str.lower()
-    return bool(cells.isin(_TICKS).all() and (cells != "").any())
+    filled = cells[cells != ""]
+    return not filled.empty and bool(filled.isin(_TICKS).mean() >= 0.7) and bool(filled.map(_TICKS).eq(True).any())
 
 
 def _ticks(table: Table, heading: str) -> pd.Series:
-    return table.cells[heading].str.lower().map(_TICKS).astype(bool)
+    ticks = table.cells[heading].str.lower().map(_TICKS)
+    if (odd := ticks.isna()).any():
+        raise table.error(odd.idxmax(), f"'{table.cells[heading][odd].iloc[0]}' under {heading} is neither yes nor no.")
+    return ticks.astype(bool)
 
 
 def _only(stresses: list[str], reason: str) -> str:

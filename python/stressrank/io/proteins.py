@@ -19,8 +19,8 @@ AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 MAX_LENGTH = 50_000
 _GENE_ID_TAG = re.compile(r"(?:^|[\s\[])(?:locus_tag=|gene:|gene_id[=:]|parent_gene=|OriGeneID=)([^\s\];,]+)")
 # These may hold a symbol, or a position.
-_GENE_TAG = re.compile(r"(?:^|[\s\[])(?:locus|[Gg]ene)=([^\s\];,]+)")
-_NCBI_GENE = re.compile(r"GeneID[=:](\d+)")
+_GENE_TAG = re.compile(r"([\s\[](?:locus|[Gg]ene))=([^\s\];,]+)")
+_NCBI_GENE = re.compile(r"(?:GeneID[=:]|\sLOC)(\d+)")
 _OTHER_ID_TAG = re.compile(r"(?:^|[\s\[])(?:transcript[:=]|protein_id=|parent_transcript=|OriID=)([^\s\];,]+)")
 # They stand round a sequence that is pasted from GenBank.
 _GENBANK_LINES = ("ORIGIN", "//")
@@ -171,8 +171,10 @@ def _distinct_names(headers: list[str]) -> list[str]:
 def _stated_gene(name: str, header: str) -> str | None:
     if tag := _GENE_ID_TAG.search(header, len(header.split(maxsplit=1)[0])):
         return tag[1]
-    for gene in _GENE_TAG.findall(header):
+    for key, gene in _GENE_TAG.findall(header):
         is_position = re.search(r":\d+[:.-]+\d+", gene) or is_sequence_name(gene)
-        if not is_position and (is_locus(gene) or name.startswith(gene)):
+        # NCBI's [gene=...] is a symbol.
+        is_id = key.strip() == "gene" or is_locus(gene) or name.startswith(gene)
+        if is_id and not is_position:
             return gene
     return f"LOC{number[1]}" if (number := _NCBI_GENE.search(header)) else None

@@ -9,11 +9,13 @@ _TOOLS_WORDS = (
     "aligned|sortedbycoord|totranscriptome|readspergene|accepted_hits|out|tab|bam|sam|cram|sorted|sort|markdup|dedup"
     "|rmdup|trimmed|clean|htseq|featurecounts|hisat2?|star|salmon|kallisto|rsem|quant|sf|abundance|genes?|isoforms"
     "|results|expected|read_?counts?|counts?|raw|txt|tsv|csv|xlsx|gz"
+    # Illumina's sample and lane
+    r"|s\d+_l00\d(?:_r1_001)?"
 )
 # STAR adds its endings with no separator.
 _ENDING = re.compile(rf"(?:(?:^|_)(?:{_TOOLS_WORDS})|aligned|readspergene)$")
-# R puts an X before a digit.
-_BEGINNING = re.compile(rf"^(?:(?:{_TOOLS_WORDS})_|x(?=\d))")
+# R puts an X before a digit, and GEO its accession before a file.
+_BEGINNING = re.compile(rf"^(?:(?:{_TOOLS_WORDS}|gsm\d+)_|x(?=\d))")
 
 
 class SampleNames:

@@ -68,6 +68,8 @@ def read_sheet(path: Path, control: str = "control", covariates: Sequence[str] =
                 plain = column.str.normalize("NFKC")
                 columns[name] = column if name == "sample" else column.groupby(plain.str.lower()).transform("first")
     problems.raise_if_any()
+    if "group" in columns and _only_repeats(columns["group"], columns["condition"]):
+        del columns["group"], wanted["group"]
     if "batch" in columns:
         columns["study"] = _batches_as_studies(columns.pop("batch"), columns["sample"], columns.get("study"))
     rows = pd.DataFrame({"study": "study", "group": NO_GROUP} | columns)
@@ -109,6 +111,11 @@ def _sample_headings(table: Table) -> tuple[str, ...]:
     # R saves the samples as row names.
     first = table.cells.columns[0]
     return (*_SAMPLE_HEADINGS, *([first] if is_unnamed(first) else []), "name", "names", "id", "library")
+
+
+def _only_repeats(groups: pd.Series, conditions: pd.Series) -> bool:
+    """Many sheets have a `group` for each condition. Ours are sets of samples with their own controls."""
+    return groups.nunique() == conditions.nunique() == len(set(zip(groups, conditions, strict=True))) > 1
 
 
 def _run_heading(table: Table) -> str | None:

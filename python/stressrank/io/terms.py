@@ -26,9 +26,11 @@ from stressrank.io.tables import (
 _TERM_HEADINGS = (
     *("term", "term_id", "terms", "domain", "domains", "domain_id", "go", "gos", "go_id", "go_ids", "go_term"),
     *("go_terms", "go_term_accession", "interpro", "interpro_id", "pfam", "pfams", "pfam_id", "panther", "kog", "ko"),
+    *("gene3d_id", "superfamily_id", "smart_id", "cdd_id", "panther_id", "ec", "ec_number"),
 )
 _TRANSCRIPT_HEADINGS = ("transcript_id", "transcript_stable_id", "protein_id", "protein_stable_id", "query")
 _HEADINGS = (*GENE_HEADINGS, *_TRANSCRIPT_HEADINGS, *_TERM_HEADINGS)
+_COUNT_OR_BRANCH = r"\d+|[pfc]|bp|mf|cc|biological_process|molecular_function|cellular_component"
 _NO_TERM = {*NO_VALUE, "no hit", "no hits", "unknown", "---na---"}
 _ACCESSION = re.compile(rf"(?<![A-Za-z0-9]){ACCESSION}(?!\d)")
 # Not the comma of 1,3-beta-glucanase.
@@ -110,7 +112,9 @@ def _choose_columns(table: Table, index: GeneIndex) -> tuple[object, list]:
     with_accessions = [name for name in shares if shares[name] >= 0.5 and name != gene]
     # Beside accessions, a column such as `GO term` or `Domain` holds their names.
     columns = with_accessions + [
-        name for name in headed if name not in with_accessions and not (with_accessions and _holds_phrases(table, name))
+        name
+        for name in headed
+        if name not in with_accessions and not (with_accessions and _holds_no_terms(table, name))
     ]
     if not columns and table.cells.shape[1] == 2:
         columns = [name for name in table.cells if name != gene]
@@ -120,9 +124,12 @@ def _choose_columns(table: Table, index: GeneIndex) -> tuple[object, list]:
     return gene, columns
 
 
-def _holds_phrases(table: Table, heading: str) -> bool:
+def _holds_no_terms(table: Table, heading: str) -> bool:
+    """But their names, their number or GO's three branches."""
     values = pd.Series(table.cells[heading].unique()[:2000], dtype="str")
-    return bool(values.str.contains(r"[^,;|] ").mean() > 0.3)
+    values = values[~values.str.lower().isin(_NO_TERM)]
+    is_other = values.str.contains(r"[^,;|] ") | values.str.fullmatch(_COUNT_OR_BRANCH, case=False)
+    return bool(is_other.mean() > 0.3)
 
 
 def _from_lists(table: Table) -> pd.DataFrame:
