@@ -1,7 +1,7 @@
 #!/usr/bin/env nextflow
 
 include { checkedParameters; helpText } from './workflows/parameters'
-include { claimResults; unfinishedFolder } from './workflows/results'
+include { claimResults; failedReadsFolder; unfinishedFolder } from './workflows/results'
 include { code; stash } from './workflows/support'
 include { PRESET } from './workflows/preset'
 include { INPUTS } from './workflows/inputs'
@@ -29,7 +29,7 @@ workflow {
     INPUTS(PRESET.out, given)
     run = INPUTS.out
 
-    READS(run.filter { r -> r.plan.runs }, given)
+    READS(run.filter { r -> r.plan.runs }, given, failedReadsFolder(given))
     TRANSCRIPTOME(run.filter { r -> r.plan.samples }, READS.out.counts, given)
     PROTEINS(run.filter { r -> r.proteins }, given)
     LAYERS(run.filter { r -> r.genes }, TRANSCRIPTOME.out.tables, PROTEINS.out.hits, PROTEINS.out.vectors)

@@ -1,7 +1,6 @@
 // From accessions and FASTQ files to one count table.
 
 include { bulleted; code; options; readJson } from './support'
-include { failedReadsFolder } from './results'
 include { DOWNLOADS } from './downloads'
 include { REFERENCE } from './reference'
 include { INSPECT_READS } from '../modules/inspect_reads'
@@ -18,6 +17,7 @@ workflow READS {
     take:
     run
     given
+    failureFolder
 
     main:
     settings = run.map { r -> r.plan.protocol.reads }
@@ -72,7 +72,7 @@ workflow READS {
     counts = SAMPLE_COUNTS.out.counts
         .combine(MULTIQC.out.report)
         .map { table, problems, _report ->
-            def heading = "These samples failed; see ${failedReadsFolder(given).toUriString()}. Mend them or remove them from the sheet, then -resume:"
+            def heading = "These samples failed; see ${failureFolder.toUriString()}. Mend them or remove them from the sheet, then -resume:"
             readJson(problems) ? error(bulleted(heading, readJson(problems))) : table
         }
     tables = SAMPLE_COUNTS.out.quality
