@@ -63,7 +63,7 @@ def test_bare_proteins_get_the_sequence_model_and_the_same_scores_either_way(mod
 def test_a_known_protein_under_another_name_is_still_scored_out_of_fold(model, ranking, study, tmp_path):
     proteins = read_proteins(study / "proteins.faa").sequences
     known = ranking.index[ranking["known"] == 1][:10]
-    write_fasta({f"mine{n}": proteins[f"{gene}.1"] for n, gene in enumerate(known)}, tmp_path / "renamed.faa")
+    write_fasta({f"mine{n}": proteins[gene] for n, gene in enumerate(known)}, tmp_path / "renamed.faa")
     expected = predict(model, study / "proteins.faa")["drought_score"][known]
     np.testing.assert_allclose(predict(model, tmp_path / "renamed.faa")["drought_score"], expected, atol=1e-4)
 

@@ -136,10 +136,15 @@ def _are_isoforms(listing: Listing, stems: dict[str, str], mentions: Mentions) -
     # A file that lists `X` beside `X.1` tells them apart.
     if len(bare.intersection(map(folded, listing.ids))) > len(bare) / 2:
         return False
+    is_used_whole = False
     for words in mentions():
-        confirming = len(bare.intersection(words))
-        if confirming >= min(_ENOUGH_MENTIONS, len(bare) / 2) and confirming > 2 * len(whole.intersection(words)):
+        confirming, using_whole = len(bare.intersection(words)), len(whole.intersection(words))
+        if confirming >= min(_ENOUGH_MENTIONS, len(bare) / 2) and confirming > 2 * using_whole:
             return True
+        is_used_whole |= using_whole > 0
+    # In a file of first isoforms the number never changes, so it counts no genes.
+    if listing.sequences and not is_used_whole and all(name == f"{stem}.1" for name, stem in stems.items()):
+        return True
     if listing.of == "genes" or len(whole) - len(bare) <= _MIN_SHARE_IN_DOUBT * len(listing.ids):
         return False
     if not listing.sequences:
