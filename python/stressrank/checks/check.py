@@ -56,7 +56,7 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
             check_learning(inputs, checked)
     if inputs.go_obo:
         with problems.collect():
-            read_ontology(inputs.go_obo)
+            read_ontology(inputs.go_obo, letters=2_000_000)
     return checked
 
 

@@ -1,17 +1,22 @@
 """The Gene Ontology's OBO file, and genes' GO annotations."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
+import fastobo
 import pandas as pd
-import pyarrow.compute as pc
 
 from stressrank.errors import InputError
 from stressrank.io.files import open_text
 from stressrank.io.ids import GeneIndex, Match
 from stressrank.io.limits import ANNOTATION, measure
 from stressrank.io.terms import read_terms
+
+# The other lines are most of the file, and in some releases of GO they break the format's rules.
+_NEEDED_LINE = re.compile(
+    r"\n(?:\[\w+\]|(?:id|name|namespace|alt_id|is_a|relationship|is_obsolete|replaced_by):)[^\n]*"
+)
 
 
 @dataclass(frozen=True)
@@ -24,37 +29,71 @@ class Ontology:
     parents: pd.Series
 
 
-def read_ontology(path: Path) -> Ontology:
+@dataclass
+class _Term:
+    id: str
+    name: str
+    is_process: bool = False
+    is_obsolete: bool = False
+    alternative_ids: list[str] = field(default_factory=list)
+    replacements: list[str] = field(default_factory=list)
+    parents: list[str] = field(default_factory=list)
+
+
+def read_ontology(path: Path, letters: int = -1) -> Ontology:
+    """`letters` reads only about so much of the file, for a quick check."""
+    terms = _read_terms(path, letters)
+    live = {term.id: term for term in terms if not term.is_obsolete}
+    processes = [term for term in live.values() if term.is_process]
+    if not processes:
+        raise InputError(f"{path.name} has no terms of biological process. Give the Gene Ontology's go-basic.obo.")
+
+    current = {name: name for name in live}
+    for term in terms:
+        successors = [name for name in (term.id, *term.replacements) if name in live]
+        if successors:
+            for name in (term.id, *term.alternative_ids):
+                current.setdefault(name, successors[0])
+
+    names = {term.id: term.name for term in processes}
+    children = [term.id for term in processes for _ in term.parents]
+    parents = [parent for term in processes for parent in term.parents]
+    return Ontology(pd.Series(current), pd.Series(names), pd.Series(parents, children, dtype="str"))
+
+
+def _read_terms(path: Path, letters: int) -> list[_Term]:
     measure(path, ANNOTATION)
     with open_text(path) as text:
-        lines = pd.Series(pc.split_pattern(text.read(), "\n").values, dtype="str")
-    stanzas = lines.str.startswith("[").to_numpy().cumsum()
-
-    def values(tag: str) -> pd.Series:
-        """By the number of their stanza."""
-        rows = np.flatnonzero(lines.str.startswith(tag))
-        return lines.take(rows).str.removeprefix(tag).str.strip().set_axis(stanzas[rows])
-
-    def ids(*tags: str) -> pd.Series:
-        return pd.concat(map(values, tags)).str[: len("GO:0000000")]
-
-    every = ids("id: ", "alt_id: ")
-    own = _first(every).drop_duplicates()
-    live = own[own.index.isin(values("[Term]").index) & ~own.index.isin(values("is_obsolete: true").index)]
-    successors = ids("replaced_by: ")
-    stands_for = _first(pd.concat([live, successors[pd.Index(live).get_indexer(successors) >= 0]]))
-    current = _first(stands_for.reindex(every.index).set_axis(every).dropna())
-    processes = live[live.index.isin(values("namespace: biological_process").index)]
-    if processes.empty:
-        raise InputError(f"{path.name} has no terms of biological process. Give the Gene Ontology's go-basic.obo.")
-    names = _first(values("name: ")).reindex(processes.index).fillna(processes)
-    parents = ids("is_a: ", "relationship: part_of ")
-    parents = parents[parents.index.isin(processes.index)]
-    return Ontology(current, names.set_axis(processes), parents.set_axis(processes[parents.index]))
+        content = "\n" + text.read(letters)
+    if len(content) > letters > 0:
+        content = content.rpartition("\n[")[0]
+    needed = _NEEDED_LINE.findall(content)
+    try:
+        document = fastobo.loads("".join(needed) + "\n", threads=1)
+    except SyntaxError as error:
+        raise InputError(f"{path.name} is not in OBO format. Give the Gene Ontology's go-basic.obo.") from error
+    return [_term(frame) for frame in document if isinstance(frame, fastobo.term.TermFrame)]
 
 
-def _first(values: pd.Series) -> pd.Series:
-    return values[~values.index.duplicated()]
+def _term(frame: fastobo.term.TermFrame) -> _Term:
+    term = _Term(str(frame.id), name=str(frame.id))
+    for clause in frame:
+        match clause.raw_tag():
+            case "name":
+                term.name = clause.name.strip()
+            case "namespace":
+                term.is_process = clause.raw_value() == "biological_process"
+            case "is_obsolete":
+                term.is_obsolete = clause.obsolete
+            case "alt_id":
+                term.alternative_ids.append(clause.raw_value())
+            case "replaced_by":
+                term.replacements.append(clause.raw_value())
+            case "is_a":
+                term.parents.append(clause.raw_value())
+            case "relationship" if str(clause.typedef) == "part_of":
+                term.parents.append(str(clause.term))
+    return term
 
 
 def read_annotations(path: Path, index: GeneIndex) -> tuple[pd.DataFrame, Match]:
