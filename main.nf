@@ -2,7 +2,7 @@
 
 include { checkedParameters; helpText } from './workflows/parameters'
 include { claimResults; failedReadsFolder; unfinishedFolder } from './workflows/results'
-include { code; stash } from './workflows/support'
+include { code; stash } from './workflows/caching'
 include { PRESET } from './workflows/preset'
 include { INPUTS } from './workflows/inputs'
 include { READS } from './workflows/reads'
@@ -21,20 +21,20 @@ workflow {
     given = checkedParameters(params, args)
     PRESET(given)
     if (given.fetch_only) {
-        PRESET.out.subscribe { _parameters -> log.info('\nThe preset is in the cache, and nothing else was run.') }
+        PRESET.out.parameters.subscribe { _parameters -> log.info('\nThe preset is in the cache, and nothing else was run.') }
         return
     }
     claimResults(given)
 
-    INPUTS(PRESET.out, given)
-    run = INPUTS.out
+    INPUTS(PRESET.out.parameters, given)
+    run = INPUTS.out.run
 
     READS(run.filter { r -> r.plan.runs }, given, failedReadsFolder(given))
     TRANSCRIPTOME(run.filter { r -> r.plan.samples }, READS.out.counts, given)
     PROTEINS(run.filter { r -> r.proteins }, given)
-    LAYERS(run.filter { r -> r.genes }, TRANSCRIPTOME.out.tables, PROTEINS.out.hits, PROTEINS.out.vectors)
-    LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, LAYERS.out.families, PROTEINS.out.esm, given)
-    INTERPRETATION(run, LEARNING.out.ranked)
+    LAYERS(run.filter { r -> r.genes }, TRANSCRIPTOME.out.for_sources.mix(PROTEINS.out.for_sources))
+    LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, PROTEINS.out.esm, given)
+    INTERPRETATION(run, LEARNING.out.rankings)
 
     info = unfinishedFolder(given).resolve('pipeline_info')
     parameters = run
@@ -54,7 +54,7 @@ workflow {
         code('report'),
         run.map { r -> r.findings }.mix(READS.out.findings, TRANSCRIPTOME.out.findings, LAYERS.out.findings, INTERPRETATION.out.findings).toSortedList(),
         READS.out.tables.mix(TRANSCRIPTOME.out.tables, LAYERS.out.tables, LEARNING.out.motifs).toSortedList(),
-        LEARNING.out.ranked.mix(LEARNING.out.studied, INTERPRETATION.out.results).toSortedList(),
+        LEARNING.out.folders.mix(INTERPRETATION.out.folders).toSortedList(),
         parameters,
         versions,
     )

@@ -13,13 +13,14 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import SVC
 from timing import run_steps
 
-from stressrank.evidence.proteins.descriptors import describe
-from stressrank.io.labels import POSITIVE, UNLABELLED, Labels
-from stressrank.io.layers import load_layers
+from stressrank.core.evidence import Evidence
+from stressrank.core.labels import POSITIVE, UNLABELLED, Labels
+from stressrank.core.layers import load_layers
+from stressrank.evaluate.cross_validation import cross_validate, summarise
+from stressrank.evaluate.task import Task
 from stressrank.io.proteins import read_proteins
-from stressrank.learn.default.model import DefaultModel
-from stressrank.learn.evaluation import Task, cross_validate, summarise
-from stressrank.learn.evidence import Evidence
+from stressrank.model.default import DefaultModel
+from stressrank.sources.proteins.descriptors import describe
 from support.machine import DATA
 from support.peers import read
 from support.pipeline import quick_protocol, run
@@ -34,7 +35,9 @@ class Published(BaseEstimator):
     threshold_ = 0.5
 
     def __init__(self, classifier, matrix, against_genome=False):
-        self.classifier, self.matrix, self.against_genome = classifier, matrix, against_genome
+        self.classifier = classifier
+        self.matrix = matrix
+        self.against_genome = against_genome
 
     def fit(self, genes, classes):
         used = (classes != UNLABELLED) | self.against_genome

@@ -8,7 +8,8 @@ import torch
 from transformers import AutoTokenizer, EsmModel
 
 torch.set_num_threads(2)
-tokens, model = AutoTokenizer.from_pretrained(sys.argv[1]), EsmModel.from_pretrained(sys.argv[1]).eval()
+tokens = AutoTokenizer.from_pretrained(sys.argv[1])
+model = EsmModel.from_pretrained(sys.argv[1]).eval()
 vectors = []
 with torch.inference_mode():
     for letters in Path(sys.argv[2]).read_text().split()[1::2]:

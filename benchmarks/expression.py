@@ -5,11 +5,12 @@ from timing import run_steps, stressrank, timed
 
 from stressrank.simulate.counts import balanced_samples
 from support.peers import de_agreement, read, rscript, simulated_counts, write_experiment
+from support.simulated import typed_inputs
 
 
 def run_ours(command, folder, samples, genes, **options):
     counts, sheet = write_experiment(folder, simulated_counts(samples, genes, 7, **options), samples)
-    seconds, memory = stressrank(command, "--input", sheet, "--counts", counts, "--cpus", 2, "--outdir", folder)
+    seconds, memory = stressrank(command, *typed_inputs(sheet, counts, folder), "--cpus", 2, "--outdir", folder)
     print(f"{command}, {genes:,} x {len(samples)}: {seconds:.1f} s, {memory:.1f} GB")
     return seconds, counts, sheet
 

@@ -13,8 +13,8 @@ from proteins import KNOWN, proteome
 from sizes import saved_model
 from timing import run_steps, stressrank, timed
 
-from stressrank.evidence.proteins.descriptors import DESCRIPTORS
 from stressrank.simulate.study import write_study
+from stressrank.sources.proteins.descriptors import DESCRIPTORS
 from stressrank.web.queries import LIMITS
 from support.pipeline import run
 from support.web import served

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from timing import run_steps, stressrank, timed
 
-from stressrank.evidence.proteins.descriptors import DESCRIPTORS, describe
 from stressrank.io.proteins import AMINO_ACIDS, read_proteins, write_fasta
 from stressrank.launch.environment import python_environment
+from stressrank.sources.proteins.descriptors import DESCRIPTORS, describe
 from support.machine import DATA, sh
 from support.peers import ifeature_name, ifeature_omega
 
@@ -21,7 +21,8 @@ KNOWN = list(read_proteins(DATA / "cabbage" / "proteins.faa").sequences.values()
 
 
 def proteome(folder, size):
-    rng, residues = np.random.default_rng(0), np.frombuffer(AMINO_ACIDS.encode(), np.uint8)
+    rng = np.random.default_rng(0)
+    residues = np.frombuffer(AMINO_ACIDS.encode(), np.uint8)
     drawn = [np.frombuffer(KNOWN[number].encode(), np.uint8) for number in rng.integers(len(KNOWN), size=size)]
     changed = [np.where(rng.random(len(own)) < 0.1, rng.choice(residues, len(own)), own) for own in drawn]
     write_fasta({number: own.tobytes().decode() for number, own in enumerate(changed)}, folder / f"{size}.faa")
@@ -29,7 +30,8 @@ def proteome(folder, size):
 
 
 def descriptors(folder):
-    whole, part = proteome(folder, PROTEOME), proteome(folder, int(PROTEOME * PEERS_SHARE))
+    whole = proteome(folder, PROTEOME)
+    part = proteome(folder, int(PROTEOME * PEERS_SHARE))
     for kind in DESCRIPTORS:
         ours, memory = stressrank("descriptors", "--proteins", whole, "--kind", kind, "-o", folder / "out.parquet")
         theirs = ifeature_omega(part, ifeature_name(kind, False), folder / "theirs.npy")[1] / PEERS_SHARE
@@ -50,7 +52,8 @@ def homology(folder):
 
 def embeddings(folder):
     """On proteins that fit the model whole, since transformers has no rule for longer ones."""
-    chosen, model = [letters for letters in KNOWN[::2] if len(letters) <= 1022], folder / "esm"
+    chosen = [letters for letters in KNOWN[::2] if len(letters) <= 1022]
+    model = folder / "esm"
     write_fasta(dict(enumerate(chosen)), fasta := folder / "some.faa")
     stressrank("fetch-esm", "--name", "facebook/esm2_t6_8M_UR50D", "--outdir", model)
     ours, memory = stressrank("embed", "--proteins", fasta, "--model", model, "--cpus", 2, "--outdir", folder)

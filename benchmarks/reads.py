@@ -54,7 +54,8 @@ def main(folder, pairs):
         folder.mkdir(parents=True, exist_ok=True)
         simulate(folder, pairs)
         reference_by_hand(folder, folder / "genome.fa", folder / "genes.gff3", None)
-    truth, sheet = read(folder / "truth.tsv"), pd.read_csv(folder / "samples.csv", index_col=0)
+    truth = read(folder / "truth.tsv")
+    sheet = pd.read_csv(folder / "samples.csv", index_col=0)
     millions = truth.sum(axis=None) / 1e6
     print(f"{millions:.2f} million pairs, {megabytes(folder, 'genome.fa') * 80 / 81:.0f} Mb genome")
     for used in ("ours", "paper"):

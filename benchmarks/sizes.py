@@ -15,7 +15,8 @@ USUAL = {"genes": 20_000, "samples": 16, "labelled": 1000, "edges": 2_000_000}
 
 def write_inputs(folder, genes, samples, labelled, edges):
     write_study(folder, 1, genes=genes, replicates=samples // 8, reads=False)
-    rng, labels = np.random.default_rng(0), pd.read_csv(folder / "labels.tsv", sep="\t")
+    rng = np.random.default_rng(0)
+    labels = pd.read_csv(folder / "labels.tsv", sep="\t")
     names = pd.read_csv(folder / "families.tsv", sep="\t")["gene_id"]
     others = pd.DataFrame({"gene_id": names[~names.isin(labels["gene_id"])], "stress": "other"})
     pd.concat([labels.sample(frac=1, random_state=0), others]).head(labelled).to_csv(

@@ -13,10 +13,11 @@ from sizes import USUAL, saved_model, tenfold
 from timing import run_steps, stressrank, whole_run
 
 from stressrank.io.files import write_lines
-from stressrank.learn.classifiers.registry import CLASSIFIERS
-from stressrank.protocol.plan import SELECTION
+from stressrank.papers.classifiers.registry import CLASSIFIERS
+from stressrank.papers.plan import SELECTION
 from stressrank.simulate.counts import balanced_samples
 from support.peers import simulated_counts
+from support.simulated import typed_inputs
 
 READS = {"genes": 3000, "samples": 4, "pairs": 100_000}
 # The width of ESM-2 35M's two layers.
@@ -39,7 +40,8 @@ def cell(seconds, gigabytes):
 def reads(folder):
     """Through `./run`, with the index built. `pairs` is per sample."""
     for name in ["usual", *READS]:
-        size, own = tenfold(READS, name), folder / f"reads_{name}"
+        size = tenfold(READS, name)
+        own = folder / f"reads_{name}"
         shutil.rmtree(own, ignore_errors=True)
         own.mkdir()
         simulate(own, size["samples"] * size["pairs"], size["genes"], size["samples"] // 2, spacing=300)
@@ -53,7 +55,7 @@ def coexpression(folder):
     for genes in (USUAL["genes"], 10 * USUAL["genes"]):
         counts = simulated_counts(samples, genes, 3, modules=20).rename_axis("gene_id")
         counts.to_csv(table := folder / "network_counts.csv")
-        inputs = ["--input", sheet, "--counts", table, "--group", "all"]
+        inputs = [*typed_inputs(sheet, table, folder), "--group", "all"]
         print(f"{genes:,} genes:", cell(*stressrank("coexpression", *inputs, "--outdir", folder / "network")))
 
 
@@ -64,13 +66,16 @@ def embeddings(folder):
         inputs = ["--proteins", proteome(folder, size), "--model", esm]
         print(f"embed, {size:,} proteins:", cell(*stressrank("embed", *inputs, "--outdir", folder)))
     for name in ("usual", "genes"):
-        model, genes = saved_model(folder, name), tenfold(USUAL, name)["genes"]
+        model = saved_model(folder, name)
+        genes = tenfold(USUAL, name)["genes"]
         vectors = np.random.default_rng(0).random((genes, EMBEDDING_WIDTH), np.float32)
         np.savez(shard := folder / "embeddings.npz", genes=np.arange(genes), vectors=vectors)
         write_lines(map(str, range(genes)), listed := folder / "genes.txt")
-        made = stressrank("embeddings-layer", "--genes", listed, "--shard", shard, "--outdir", folder / "embeddings")
+        made = stressrank(
+            "layer", "embeddings", "--genes", listed, "--embedded", shard, "--outdir", folder / "embeddings"
+        )
         inputs = [*task(model, "genomic"), "--layer", folder / "embeddings", "--protocol", folder / name / "once.yaml"]
-        folds = model.parent / "features/folds.tsv"
+        pd.read_csv(model.parent / "features/folds.tsv", sep="\t").to_parquet(folds := folder / "folds.parquet")
         ranked = stressrank("rank", *inputs, "--folds", folds, "--outdir", folder / "ranked")
         print(f"{genes:,} genes: layer {cell(*made)}; ranking {cell(*ranked)}")
 

@@ -6,7 +6,6 @@ Both sides are timed inside this process. Slow peers run a stated share of their
 
 import warnings
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 from accuracy import evidence_from_pipeline
@@ -19,20 +18,22 @@ from threadpoolctl import threadpool_limits
 from timing import run_steps, timed
 from xgboost import XGBClassifier
 
-from stressrank.evidence.proteins.descriptors import describe
-from stressrank.io.labels import POSITIVE, UNLABELLED
+from stressrank.core.evidence import Evidence
+from stressrank.core.labels import POSITIVE, UNLABELLED
+from stressrank.core.metrics import auroc
+from stressrank.evaluate.cross_validation import cross_validate, per_fold
+from stressrank.evaluate.folds import make_folds
+from stressrank.evaluate.relatives import twins_alone
+from stressrank.evaluate.task import Task
 from stressrank.io.proteins import read_proteins
-from stressrank.learn.balancing import admitted
-from stressrank.learn.classifiers.elimination import select_features
-from stressrank.learn.classifiers.registry import make_classifier
-from stressrank.learn.classifiers.tuning import inner_splits
-from stressrank.learn.evaluation import Task, cross_validate, per_fold
-from stressrank.learn.evidence import Evidence
-from stressrank.learn.folds import make_folds
-from stressrank.learn.metrics import auroc
-from stressrank.learn.models import model_maker
-from stressrank.learn.relatives import twins_alone
+from stressrank.model.left_out import LeftOut
+from stressrank.papers.balancing import admitted
+from stressrank.papers.classifiers.elimination import select_features
+from stressrank.papers.classifiers.registry import make_classifier
+from stressrank.papers.classifiers.tuning import inner_splits
+from stressrank.papers.models import model_maker
 from stressrank.protocol import read_protocol
+from stressrank.sources.proteins.descriptors import describe
 from support.machine import DATA, ROOT
 from support.peers import read
 from support.real_runs import rice_inputs
@@ -47,9 +48,10 @@ class Rice:
 
     def __init__(self, folder):
         layers, self.labels = evidence_from_pipeline(folder / "rice", rice_inputs())
-        layers = [replace(layer, columns=layer.columns.drop(columns="wald_all", errors="ignore")) for layer in layers]
-        evidence, classes = Evidence(layers).only(RECIPE.features), self.labels.classes("drought")
-        self.task, self.truth = Task(evidence, classes, classes != UNLABELLED, False), classes == POSITIVE
+        evidence = LeftOut(columns=frozenset(["wald_all"])).removed_from(Evidence(layers).only(RECIPE.features))
+        classes = self.labels.classes("drought")
+        self.task = Task(evidence, classes, classes != UNLABELLED, False)
+        self.truth = classes == POSITIVE
         self.dataset = self.task.compared & (self.truth | admitted(evidence, "dataset_6"))
         self.matrix = evidence.standardised
 
@@ -82,7 +84,8 @@ def elimination(_folder):
         ours, selected = timed(select_features, matrix[training], positive[training], training, 5, 1)
 
     def path(rows, validation):
-        kept, areas = np.arange(matrix.shape[1]), {}
+        kept = np.arange(matrix.shape[1])
+        areas = {}
         while len(kept):
             svm = LinearSVC(class_weight="balanced").fit(matrix[np.ix_(rows, kept)], positive[rows])
             areas[len(kept)] = (
@@ -113,7 +116,7 @@ def elimination(_folder):
 def networks(folder):
     import keras
 
-    from stressrank.learn.classifiers.networks import build
+    from stressrank.papers.classifiers.networks import build
 
     rice = Rice(folder)
     for architecture in ("cnn", "mlp"):
@@ -161,9 +164,11 @@ def steadiness(each, averaged, rice):
 
     The pairs are random sums of the departures from the mean, so that genes which vary together still do.
     """
-    mean, said = each.mean(axis=0), []
+    mean = each.mean(axis=0)
+    said = []
     mixes = np.random.default_rng(0).normal(0, (averaged * (len(each) - 1)) ** -0.5, (100, 2, len(each)))
-    pairs, variance = mean + mixes @ (each - mean), each.var(axis=0, ddof=1) / averaged
+    pairs = mean + mixes @ (each - mean)
+    variance = each.var(axis=0, ddof=1) / averaged
     for name, genes in {"all": slice(None), "unlabelled": ~rice.task.compared}.items():
         agreed = [spearmanr(*pair[:, genes])[0] for pair in pairs]
         noise = np.sqrt(variance[genes].mean())
@@ -184,8 +189,11 @@ def rank(rice, protocol):
 
 def stability(folder):
     """Both sides use the paper's tuned forest."""
-    rice, forests = Rice(folder), 100
-    matrix, truth, dataset = rice.matrix, rice.truth, np.flatnonzero(rice.dataset)
+    rice = Rice(folder)
+    forests = 100
+    matrix = rice.matrix
+    truth = rice.truth
+    dataset = np.flatnonzero(rice.dataset)
 
     def forest(seed):
         rows, _ = train_test_split(dataset, test_size=0.2, random_state=seed)
@@ -193,7 +201,8 @@ def stability(folder):
         return fitted.predict_proba(matrix)[:, 1]
 
     theirs, each = timed(Parallel(2), (delayed(forest)(seed) for seed in range(forests)))
-    theirs, mean = theirs * 1000 / forests, np.mean(each, axis=0)
+    theirs = theirs * 1000 / forests
+    mean = np.mean(each, axis=0)
     print(f"1,000 forests, timed on {forests}: {theirs:.0f} s; {steadiness(np.array(each), 1000, rice)}")
     ours, ranking = rank(rice, "rice-forest")
     alike = spearmanr(ranking[~rice.task.compared], mean[~rice.task.compared])[0]

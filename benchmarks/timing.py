@@ -26,7 +26,8 @@ def timed(function, *arguments, **options):
 
 def run_steps(*steps):
     """Those named on the command line, or all. Each gets a folder, which `--work` keeps for the next time."""
-    parser, by_name = argparse.ArgumentParser(), {step.__name__: step for step in steps}
+    parser = argparse.ArgumentParser()
+    by_name = {step.__name__: step for step in steps}
     parser.add_argument("steps", nargs="*", default=list(by_name), help=", ".join(by_name))
     parser.add_argument("--work", type=Path)
     arguments = parser.parse_args()

@@ -8,14 +8,14 @@ import pandas as pd
 from joblib import Parallel, delayed
 from timing import run_steps
 
-from stressrank.io.labels import Labels
-from stressrank.io.layers import load_layers
+from stressrank.core.evidence import Evidence
+from stressrank.core.labels import Labels
+from stressrank.core.layers import load_layers
+from stressrank.evaluate.assessment import DEFAULT_METHOD, Effort, assess
+from stressrank.evaluate.folds import make_folds
+from stressrank.evaluate.relatives import find_relatives
+from stressrank.evaluate.task import Task
 from stressrank.io.proteins import read_proteins
-from stressrank.learn.assessment import assess
-from stressrank.learn.evaluation import Task
-from stressrank.learn.evidence import Evidence
-from stressrank.learn.folds import make_folds
-from stressrank.learn.relatives import find_relatives
 from stressrank.protocol.learning import Learning
 from stressrank.saved.model import SavedModel, quality
 from stressrank.saved.proteins import ProteinScorer
@@ -36,9 +36,9 @@ def trial(folders, seed):
     known = rng.choice(len(evidence), rng.integers(10, 31), replace=False).tolist()
     labels = Labels([str(gene) for gene in range(len(evidence))], {"drought": known}, ["drought"], [])
     recipe = Learning()
-    folds = make_folds(labels, find_relatives(evidence, [], None, None), recipe.folds, recipe.repeats, seed)
+    folds = make_folds(labels, find_relatives(evidence, [], None), recipe.folds, recipe.repeats, seed)
     task = Task(evidence, labels.classes("drought"), evidence.covered)
-    return assess(task, folds, recipe, seed, 1, lambda _step: None).summary["verdict"]
+    return assess(DEFAULT_METHOD, task, folds, Effort(recipe.repeats, seed, 1, lambda _step: None)).summary["verdict"]
 
 
 def random_labels(folder):

@@ -1,12 +1,12 @@
 include { option } from '../workflows/support'
 
 process APPLY_MODEL {
-    tag "${stress.id}"
+    tag "${meta.id}"
     label 'process_medium'
 
     input:
     path 'code.zip'
-    val stress
+    val meta
     // Nextflow does not see a change inside a folder, so the manifest's checksum comes with it.
     tuple path('_model'), val(checksum)
     tuple path('gene_ids.txt'), path(id_map, stageAs: '_input/*')
@@ -14,11 +14,18 @@ process APPLY_MODEL {
     val seed
 
     output:
-    path "${stress.id}/*", emit: results
+    tuple val(meta), path("${meta.id}/*", arity: '1..*'), emit: results
+    tuple val(meta), path("${meta.id}/ranking.parquet"), emit: ranking
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip apply-model --model _model ${option('stress', stress.name)} --gene_ids gene_ids.txt \\
+    stressrank-task ${task.cpus} code.zip apply-model --model _model ${option('stress', meta.name)} --gene_ids gene_ids.txt \\
         ${option('id_map', id_map)} ${option('layer', layers)} --seed ${seed} --outdir .
+    """
+
+    stub:
+    """
+    mkdir ${meta.id}
+    touch ${meta.id}/ranking.{tsv,parquet}
     """
 }

@@ -1,14 +1,14 @@
 process CDHIT {
-    tag "${proteins.baseName}"
+    tag "${meta.id}"
     label 'process_single'
     ext tool: 'cdhit'
 
     input:
-    path proteins
+    tuple val(meta), path(proteins)
     val identity
 
     output:
-    path '*.clusters.tsv', emit: clusters
+    tuple val(meta), path('*.clusters.tsv'), emit: clusters
     path 'versions.yml', emit: versions
 
     script:
@@ -18,7 +18,12 @@ process CDHIT {
     cd-hit -i ${proteins} -o kept -c ${identity} -n ${word} -d 0 -M 0 -T ${task.cpus} ${task.ext.args ?: ''} > log
     awk -v OFS='\\t' 'BEGIN { print "gene", "cluster", "representative" }
         /^>/ { cluster = \$2; next }
-        { gsub(/[>.]/, "", \$3); print \$3, cluster, (\$4 == "*") }' kept.clstr > ${proteins.baseName}.clusters.tsv
+        { gsub(/[>.]/, "", \$3); print \$3, cluster, (\$4 == "*") }' kept.clstr > ${meta.id}.clusters.tsv
     echo "cd-hit: '\$(sed -n 's/.*CD-HIT, V\\([0-9.]*\\).*/\\1/p' log)'" > versions.yml
+    """
+
+    stub:
+    """
+    touch ${meta.id}.clusters.tsv versions.yml
     """
 }

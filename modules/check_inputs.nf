@@ -1,5 +1,6 @@
 include { fileOptions } from '../workflows/support'
 
+// Its stub is the real step, since its plan says which steps there are.
 process CHECK_INPUTS {
     label 'process_single'
 
@@ -11,6 +12,11 @@ process CHECK_INPUTS {
     path 'checked', emit: checked
 
     script:
+    """
+    stressrank-task ${task.cpus} code.zip check ${fileOptions(names, inputs)} ${settings} --exit_zero --outdir checked
+    """
+
+    stub:
     """
     stressrank-task ${task.cpus} code.zip check ${fileOptions(names, inputs)} ${settings} --exit_zero --outdir checked
     """

@@ -3,18 +3,23 @@ process CORRECT_BATCHES {
 
     input:
     path 'code.zip'
-    path 'input/samples.tsv'
-    path 'input/counts.tsv'
-    val settings
+    path 'input/samples.json'
+    path 'input/counts.parquet'
 
     output:
-    path 'corrected_counts.tsv', emit: counts
-    path 'uncorrected_genes.tsv', emit: uncorrected
+    path 'corrected_counts.parquet', emit: counts
+    path 'uncorrected_genes.parquet', emit: uncorrected
+    path '*.tsv', emit: published
     path 'versions.yml', emit: versions
     path 'findings.json', emit: findings
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip correct-batches --input input/samples.tsv --counts input/counts.tsv ${settings} --outdir .
+    stressrank-task ${task.cpus} code.zip correct-batches --samples input/samples.json --counts input/counts.parquet --outdir .
+    """
+
+    stub:
+    """
+    touch {corrected_counts,uncorrected_genes}.{tsv,parquet} versions.yml findings.json
     """
 }

@@ -15,4 +15,9 @@ process EMBED {
     """
     stressrank-task ${task.cpus} code.zip embed --proteins proteins.faa --model model --outdir .
     """
+
+    stub:
+    """
+    touch embeddings.npz versions.yml
+    """
 }

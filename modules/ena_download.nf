@@ -1,17 +1,23 @@
 process ENA_DOWNLOAD {
-    tag "${accession}"
+    tag "${meta.id}"
     label 'process_single'
 
     input:
-    val accession
+    val meta
     path 'code.zip'
     val settings
 
     output:
-    tuple val(accession), path('*.fastq.gz'), emit: reads, optional: true
+    tuple val(meta), path("${meta.id}"), emit: folder
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip download ${accession} ${settings} --outdir .
+    stressrank-task ${task.cpus} code.zip download ${meta.id} ${settings} --outdir ${meta.id}
+    """
+
+    stub:
+    """
+    mkdir ${meta.id}
+    touch ${meta.id}/${meta.id}_{1,2}.fastq.gz
     """
 }

@@ -1,20 +1,26 @@
 include { fileOptions } from '../workflows/support'
 
 process ENRICHMENT {
-    tag "${id}"
+    tag "${meta.id}"
     label 'process_single'
 
     input:
     path 'code.zip'
-    tuple val(id), path('_ranking.tsv')
-    tuple val(names), path(inputs, stageAs: '_input?/*')
+    tuple val(meta), path('_ranking.parquet')
+    tuple val(names), path(inputs, stageAs: '_input?/*'), val(settings)
 
     output:
-    path "${id}/enrichment.tsv", emit: table
-    path "${id}/findings.json", emit: findings
+    tuple val(meta), path("${meta.id}/enrichment.*", arity: '2'), emit: results
+    path "${meta.id}/findings.json", emit: findings
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip enrichment --ranking _ranking.tsv ${fileOptions(names, inputs)} --outdir ${id}
+    stressrank-task ${task.cpus} code.zip enrichment --ranking _ranking.parquet ${fileOptions(names, inputs)} ${settings} --outdir ${meta.id}
+    """
+
+    stub:
+    """
+    mkdir ${meta.id}
+    touch ${meta.id}/enrichment.{tsv,parquet} ${meta.id}/findings.json
     """
 }

@@ -23,4 +23,10 @@ process FASTP {
         --thread ${task.cpus} --json ${meta.id}.fastp.json --html /dev/null ${task.ext.args ?: ''}
     echo "fastp: '\$(fastp --version 2>&1 | sed 's/.* //')'" > versions.yml
     """
+
+    stub:
+    """
+    mkdir trimmed
+    touch trimmed/${meta.id}_{1..${reads.size()}}.fastq.gz ${meta.id}.fastp.json versions.yml
+    """
 }

@@ -20,4 +20,9 @@ process FASTQC {
     fastqc --quiet --threads ${task.cpus} --dir . ${task.ext.args ?: ''} ${raw.names.join(' ')}
     echo "fastqc: '\$(fastqc --version | sed 's/.* v//')'" > versions.yml
     """
+
+    stub:
+    """
+    touch ${meta.id}_fastqc.zip versions.yml
+    """
 }

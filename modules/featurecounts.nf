@@ -1,14 +1,14 @@
 process FEATURECOUNTS {
-    tag "${id}"
+    tag "${meta.id}"
     label 'process_low'
     ext tool: 'subread'
 
     input:
-    tuple val(id), val(paired), path('alignments.bam')
+    tuple val(meta), path('alignments.bam')
     path 'exons.saf'
 
     output:
-    path "${id}.counts.tsv", emit: counts
+    tuple val(meta), path("${meta.id}.counts.tsv"), emit: counts
     path 'versions.yml', emit: versions
 
     script:
@@ -24,11 +24,16 @@ process FEATURECOUNTS {
             -o all.tsv alignments.bam alignments.bam alignments.bam 2>&1 | tee log >&2
     }
     # With no reads left there are no pairs to find. A table of zeros lets the sample's check name the cause.
-    count ${paired ? '-p --countReadPairs' : ''} || grep -q 'No paired-end reads' log
+    count ${meta.paired ? '-p --countReadPairs' : ''} || grep -q 'No paired-end reads' log
     if grep -q 'No paired-end reads' log; then count; fi
     # It can fail and still exit with 0; then there is no table, and this fails.
-    grep -v '^#' all.tsv | cut -f 1,7-9 > ${id}.counts.tsv
+    grep -v '^#' all.tsv | cut -f 1,7-9 > ${meta.id}.counts.tsv
     rm all.tsv
     echo "subread: '\$version'" > versions.yml
+    """
+
+    stub:
+    """
+    touch ${meta.id}.counts.tsv versions.yml
     """
 }

@@ -15,4 +15,9 @@ process FETCH_ESM {
     """
     stressrank-task ${task.cpus} code.zip fetch-esm ${option('name', name)} --outdir model
     """
+
+    stub:
+    """
+    mkdir model
+    """
 }

@@ -1,22 +1,30 @@
 include { option } from '../workflows/support'
 
+// Its stub is the real step, since the input check reads its files.
 process FETCH_PRESET {
-    tag "${parameter}"
+    tag "${meta.parameter}"
     label 'process_single'
 
     input:
     path 'code.zip'
-    tuple val(parameter), val(folder)
+    val meta
     path preset, stageAs: 'input/*'
     val attempts
 
     output:
-    tuple val(parameter), path("${folder}"), emit: folder
+    tuple val(meta), path("${meta.id}"), emit: folder
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip fetch-preset ${option('preset', preset)} ${option('parameter', parameter)} \\
+    stressrank-task ${task.cpus} code.zip fetch-preset ${option('preset', preset)} ${option('parameter', meta.parameter)} \\
         --attempts ${attempts} --outdir partial
-    mv partial ${folder}
+    mv partial ${meta.id}
+    """
+
+    stub:
+    """
+    stressrank-task ${task.cpus} code.zip fetch-preset ${option('preset', preset)} ${option('parameter', meta.parameter)} \\
+        --attempts ${attempts} --outdir partial
+    mv partial ${meta.id}
     """
 }

@@ -9,10 +9,16 @@ process GENE_TABLE {
     path layers, stageAs: 'layers/*'
 
     output:
-    path '*.tsv', emit: tables
+    path 'columns.parquet', emit: columns
+    path '*.tsv', emit: published
 
     script:
     """
     stressrank-task ${task.cpus} code.zip gene-table --gene_ids gene_ids.txt ${option('layer', layers)} --outdir .
+    """
+
+    stub:
+    """
+    touch gene_table.tsv columns.{tsv,parquet}
     """
 }

@@ -18,4 +18,9 @@ process HISAT2_BUILD {
     hisat2-build -q -p ${task.cpus} ${task.ext.args ?: ''} genome.fa hisat2_index/genome
     rm genome.fa
     """
+
+    stub:
+    """
+    mkdir hisat2_index
+    """
 }

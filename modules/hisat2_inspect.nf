@@ -15,4 +15,9 @@ process HISAT2_INSPECT {
     ${linkedIndex()}
     hisat2-inspect --summary genome > index.summary
     """
+
+    stub:
+    """
+    touch index.summary
+    """
 }

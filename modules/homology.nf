@@ -13,4 +13,9 @@ process HOMOLOGY {
     """
     stressrank-task ${task.cpus} code.zip homology --proteins proteins.faa --references references.faa --output hits.parquet
     """
+
+    stub:
+    """
+    touch hits.parquet
+    """
 }

@@ -1,18 +1,23 @@
 include { option } from '../workflows/support'
 
 process INSPECT_READS {
-    tag "${id}"
+    tag "${meta.id}"
     label 'process_single'
 
     input:
     path 'code.zip'
-    tuple val(id), val(mates), path(reads, stageAs: 'reads?/*')
+    tuple val(meta), val(mates), path(reads, stageAs: 'reads?/*')
 
     output:
-    tuple val(id), path("${id}.inspection.json"), emit: inspection
+    tuple val(meta), path("${meta.id}.inspection.json"), emit: inspection
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip inspect-reads ${option('fastq', reads)} --mates ${mates} --output ${id}.inspection.json
+    stressrank-task ${task.cpus} code.zip inspect-reads ${option('fastq', reads)} --mates ${mates} --output ${meta.id}.inspection.json
+    """
+
+    stub:
+    """
+    echo '{"fault": null}' > ${meta.id}.inspection.json
     """
 }

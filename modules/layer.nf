@@ -1,19 +1,25 @@
 include { fileOptions } from '../workflows/support'
 
 process LAYER {
+    tag "${meta.id}"
     label 'process_single'
 
     input:
     path 'code.zip'
-    val command
     path 'genes.txt'
-    tuple val(names), path(inputs, stageAs: 'input?/*'), val(settings)
+    tuple val(meta), val(names), path(inputs, stageAs: 'input?/*'), val(settings)
 
     output:
-    path "${command}", emit: layer
+    tuple val(meta), path("${meta.id}"), emit: layer
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip ${command} --genes genes.txt ${fileOptions(names, inputs)} ${settings} --outdir ${command}
+    stressrank-task ${task.cpus} code.zip layer ${meta.id} --genes genes.txt ${fileOptions(names, inputs)} ${settings} --outdir ${meta.id}
+    """
+
+    stub:
+    """
+    mkdir ${meta.id}
+    touch ${meta.id}/findings.json
     """
 }

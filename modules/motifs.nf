@@ -1,3 +1,5 @@
+include { option } from '../workflows/support'
+
 process MOTIFS {
     label 'process_single'
 
@@ -5,15 +7,21 @@ process MOTIFS {
     path 'code.zip'
     path 'input/references.faa'
     path 'input/labels.json'
-    path 'input/families.tsv'
+    path families, stageAs: 'input/families.parquet'
+    path 'input/layer'
 
     output:
-    path '*.tsv', emit: tables
-    path '*.meme', emit: meme
+    path '*.parquet', emit: tables
+    path '*.{tsv,meme}', emit: published
 
     script:
     """
     stressrank-task ${task.cpus} code.zip motifs --proteins input/references.faa --labels input/labels.json \\
-        --families input/families.tsv --outdir .
+        ${option('families', families)} --layer input/layer --outdir .
+    """
+
+    stub:
+    """
+    touch motifs.{tsv,parquet,meme}
     """
 }

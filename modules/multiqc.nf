@@ -19,4 +19,10 @@ process MULTIQC {
         --module trimmomatic --module hisat2 ${task.ext.args ?: ''} logs
     echo "multiqc: '\$(sed -n 's/.*"config_version": "\\([^" ]*\\).*/\\1/p' multiqc_data/multiqc_data.json | sed -n 1p)'" > versions.yml
     """
+
+    stub:
+    """
+    mkdir multiqc_data
+    touch multiqc_report.html versions.yml
+    """
 }

@@ -5,18 +5,23 @@ process PCA {
 
     input:
     path 'code.zip'
-    path 'input/samples.tsv'
-    path 'input/counts.tsv'
-    path corrected, stageAs: 'input/corrected.tsv'
-    path exclude, stageAs: 'input/exclude.tsv'
-    val settings
+    path 'input/samples.json'
+    path 'input/counts.parquet'
+    path corrected, stageAs: 'input/corrected.parquet'
+    path exclude, stageAs: 'input/exclude.parquet'
 
     output:
-    path 'pca.tsv', emit: table
+    path 'pca.parquet', emit: table
+    path 'pca.tsv', emit: published
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip pca --input input/samples.tsv --counts input/counts.tsv \\
-        ${option('corrected', corrected)} ${option('exclude', exclude)} ${settings} --outdir .
+    stressrank-task ${task.cpus} code.zip pca --samples input/samples.json --counts input/counts.parquet \\
+        ${option('corrected', corrected)} ${option('exclude', exclude)} --outdir .
+    """
+
+    stub:
+    """
+    touch pca.{tsv,parquet}
     """
 }

@@ -5,7 +5,7 @@ process PREPARE_REFERENCE {
 
     input:
     path 'code.zip'
-    tuple val(names), path(inputs, stageAs: 'input?/*')
+    tuple val(names), path(inputs, stageAs: 'input?/*'), val(settings)
 
     output:
     path 'exons.saf', emit: exons
@@ -15,6 +15,12 @@ process PREPARE_REFERENCE {
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip reference ${fileOptions(names, inputs)} --outdir .
+    stressrank-task ${task.cpus} code.zip reference ${fileOptions(names, inputs)} ${settings} --outdir .
+    """
+
+    stub:
+    """
+    touch exons.saf splice_sites.txt findings.json
+    echo 5000 > max_intron.txt
     """
 }

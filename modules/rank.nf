@@ -1,27 +1,34 @@
 include { option } from '../workflows/support'
 
 process RANK {
-    tag "${job.id}"
+    tag "${meta.id}"
     label 'process_medium'
-    ext tool: { job.deep ? 'deep' : 'python' }
+    ext tool: { meta.deep ? 'deep' : 'python' }
 
     input:
     path 'code.zip'
-    val job
+    val meta
     path 'labels.json'
     path layers, stageAs: '_layers/*'
     path clusters, stageAs: '_clusters/*'
-    path 'folds.tsv'
+    path 'folds.parquet'
     path 'learning.json'
     val seed
 
     output:
-    path "${job.id}/*", emit: results
-    path "_scorers/${job.id}", emit: scorers
+    tuple val(meta), path("${meta.id}/*", arity: '1..*'), emit: results
+    tuple val(meta), path("${meta.id}/ranking.parquet"), emit: ranking
+    path "_scorers/${meta.id}", emit: scorers
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip rank ${option('stress', job.name)} --labels labels.json ${option('layer', layers)} \\
-        ${option('clusters', clusters)} --folds folds.tsv --protocol learning.json --seed ${seed} --outdir .
+    stressrank-task ${task.cpus} code.zip rank ${option('stress', meta.name)} --labels labels.json ${option('layer', layers)} \\
+        ${option('clusters', clusters)} --folds folds.parquet --protocol learning.json --seed ${seed} --outdir .
+    """
+
+    stub:
+    """
+    mkdir -p ${meta.id} _scorers/${meta.id}
+    touch ${meta.id}/ranking.{tsv,parquet}
     """
 }

@@ -1,17 +1,23 @@
 process REGIONS {
-    tag "${id}"
+    tag "${meta.id}"
     label 'process_single'
 
     input:
     path 'code.zip'
-    tuple val(id), path('_ranking.tsv')
-    path '_regions.tsv'
+    tuple val(meta), path('_ranking.parquet')
+    path '_regions.parquet'
 
     output:
-    path "${id}/regions.tsv", emit: table
+    tuple val(meta), path("${meta.id}/regions.*", arity: '2'), emit: results
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip regions --ranking _ranking.tsv --regions _regions.tsv --outdir ${id}
+    stressrank-task ${task.cpus} code.zip regions --ranking _ranking.parquet --regions _regions.parquet --outdir ${meta.id}
+    """
+
+    stub:
+    """
+    mkdir ${meta.id}
+    touch ${meta.id}/regions.{tsv,parquet}
     """
 }

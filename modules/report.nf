@@ -21,4 +21,10 @@ process REPORT {
     stressrank-task ${task.cpus} code.zip report ${option('findings', findings)} --tables input/tables ${option('stress', stresses)} \\
         --parameters input/parameters.json --versions input/versions.yml --outdir .
     """
+
+    stub:
+    """
+    mkdir features
+    touch report.html features/id_matches.tsv
+    """
 }

@@ -8,13 +8,20 @@ process SAMPLE_COUNTS {
     val settings
 
     output:
-    tuple path('counts_from_reads.tsv'), path('problems.json'), emit: counts
-    path 'read_quality.tsv', emit: quality
+    tuple path('counts_from_reads.parquet'), path('problems.json'), emit: counts
+    path 'read_quality.parquet', emit: quality
+    path 'read_quality.tsv', emit: published
     path 'stressrank_mqc.json', emit: log
     path 'findings.json', emit: findings
 
     script:
     """
     stressrank-task ${task.cpus} code.zip sample-counts --samples read_samples.json --folder samples ${settings} --outdir .
+    """
+
+    stub:
+    """
+    touch counts_from_reads.parquet read_quality.{tsv,parquet} stressrank_mqc.json findings.json
+    echo '[]' > problems.json
     """
 }

@@ -20,4 +20,10 @@ process SAVE_MODEL {
     stressrank-task ${task.cpus} code.zip save-model --labels labels.json --genes genes.txt ${option('layer', layers)} --scorers scorers --protocol evidence.json \\
         ${option('references', references)} ${option('id_map', id_map)} ${option('esm', esm)} ${settings} --outdir model
     """
+
+    stub:
+    """
+    mkdir model
+    touch model/model.json
+    """
 }

@@ -1,3 +1,4 @@
+// Its stub is the real step, since the input check reads its files.
 process SIMULATE {
     label 'process_single'
 
@@ -8,6 +9,11 @@ process SIMULATE {
     path 'simulated_inputs', emit: study
 
     script:
+    """
+    stressrank-task ${task.cpus} code.zip simulate --outdir simulated_inputs
+    """
+
+    stub:
     """
     stressrank-task ${task.cpus} code.zip simulate --outdir simulated_inputs
     """

@@ -1,13 +1,13 @@
 include { option } from '../workflows/support'
 
 process STUDY {
-    tag "${stress.id}, ${job.id}"
+    tag "${meta.id}, ${job.id}"
     label 'process_medium'
     ext tool: { job.deep ? 'deep' : 'python' }
 
     input:
     path 'code.zip'
-    tuple val(stress), val(job)
+    tuple val(meta), val(job)
     path 'labels.json'
     path layers, stageAs: '_layers/*'
     path clusters, stageAs: '_clusters/*'
@@ -15,11 +15,16 @@ process STUDY {
     val seed
 
     output:
-    tuple val(stress), path("${job.id}"), emit: tables
+    tuple val(meta), path("${job.id}"), emit: tables
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip study ${option('stress', stress.name)} ${option('job', job.name)} --labels labels.json \\
+    stressrank-task ${task.cpus} code.zip study ${option('stress', meta.name)} ${option('job', job.name)} --labels labels.json \\
         ${option('layer', layers)} ${option('clusters', clusters)} --protocol study.json --seed ${seed} --outdir ${job.id}
+    """
+
+    stub:
+    """
+    mkdir ${job.id}
     """
 }

@@ -40,4 +40,10 @@ process TRIMMOMATIC {
     if grep -q Exception ${meta.id}.trimmomatic.log; then exit 1; fi
     echo "trimmomatic: '\$version'" > versions.yml
     """
+
+    stub:
+    """
+    mkdir trimmed
+    touch trimmed/${meta.id}_{1..${reads.size()}}.fastq.gz ${meta.id}.trimmomatic.log versions.yml
+    """
 }

@@ -1,6 +1,7 @@
-// Checks the inputs, and emits one map: the parameters, the plan, and the check's files by content.
+// Checks the inputs, and emits the run: one map of the parameters, the plan, and the check's files by content.
 
-include { bulleted; byContent; code; namedFiles; options; ownOrGiven; readJson; stash } from './support'
+include { byContent; code; stash } from './caching'
+include { bulleted; commandArguments; ownOrGiven; parameterSchemas; pick; readJson; strict } from './support'
 include { SIMULATE } from '../modules/simulate'
 include { CHECK_INPUTS } from '../modules/check_inputs'
 
@@ -15,29 +16,18 @@ workflow INPUTS {
     if (regions && !regions[0].isFile()) {
         error("--regions takes a file, or intervals such as chr1:1000-2000. There is no ${regions[0]}.")
     }
-    parameters = filled.map { p -> p + [regions: regions] }
+    parameters = filled.map { own -> strict(own + [regions: regions]) }
     if (given.demo) {
         log.info('This demo runs on a simulated study: its genes are not real.')
         SIMULATE(code('simulate'))
-        parameters = SIMULATE.out.study.map { study -> given + [regions: regions] + demoFiles(study).findAll { name, _paths -> !given[name] && (name != 'labels' || !given.model) } }
+        parameters = SIMULATE.out.study.map { study -> strict(given + [regions: regions] + demoFiles(study, given)) }
     }
 
-    CHECK_INPUTS(
-        code('check'),
-        parameters.map { p ->
-            def named = p.subMap(['labels', 'input', 'counts', 'de_table', 'fasta', 'gff', 'chromosome_aliases', 'features', 'ppi', 'ppi_aliases', 'terms', 'proteins', 'families', 'id_map', 'go_annotations', 'go_obo', 'regions', 'model'])
-            def settings = p.subMap(['stress', 'background', 'control', 'covariates', 'trust_samples', 'drop_features'])
-            // salmon and kallisto give every sample's file one name, so its folder must say which it is.
-            settings.counts_folder = p.counts.collect { path -> path.toAbsolutePath().parent.name }
-            namedFiles(named + [protocol: [protocol]]) + [options(settings + [has_hisat2_index: p.hisat2_index as boolean, has_embeddings: p.embeddings as boolean])]
-        },
-    )
-
+    CHECK_INPUTS(code('check'), parameters.map { own -> checkArguments(own, protocol) })
     run = parameters
-        .map { p -> [p] }
         .combine(CHECK_INPUTS.out.checked)
-        .map { p, checked -> describeRun(p, checked) }
-        .map { r -> r.problems ? error(bulleted('Nothing was run. Put these right and start again:', r.problems)) : r }
+        .map { own, checked -> describeRun(own, checked) }
+        .map { described -> described.problems ? error(bulleted('Nothing was run. Put these right and start again:', described.problems)) : described }
         .first()
 
     emit:
@@ -49,7 +39,19 @@ def regionsFile(regions) {
     return regions ==~ /[^\/]+:\s*[\d,]+\s*(-|\.\.)\s*[\d,]+/ ? stash('regions.txt', "${regions}\n".getBytes('UTF-8')) : file(regions, glob: false)
 }
 
-def demoFiles(study) {
+def checkArguments(parameters, protocol) {
+    def checked = parameterSchemas().findAll { _name, schema -> schema.checked }.keySet()
+    def further = [
+        protocol: [protocol],
+        has_hisat2_index: parameters.hisat2_index as boolean,
+        // salmon and kallisto give every sample's file one name, so its folder must say which it is.
+        counts_folder: parameters.counts.collect { path -> path.toAbsolutePath().parent.name },
+    ]
+    return commandArguments(pick(parameters, checked) + further)
+}
+
+// The simulated study's files, wherever the user gave none of her own.
+def demoFiles(study, given) {
     def names = [
         labels: ['labels.tsv'],
         input: ['samples.csv'],
@@ -64,7 +66,9 @@ def demoFiles(study) {
         go_obo: ['go.obo'],
         regions: ['qtl.bed'],
     ]
-    return names.collectEntries { name, paths -> [name, paths.collect { path -> study.resolve(path) }] }
+    return names
+        .findAll { name, _paths -> !given[name] && !(name == 'labels' && given.model) }
+        .collectEntries { name, paths -> [name, paths.collect { path -> study.resolve(path) }] }
 }
 
 def describeRun(parameters, checked) {
@@ -85,11 +89,26 @@ def describeRun(parameters, checked) {
         log.info("Up to ${String.format(java.util.Locale.US, '%,d', plan.fits)} model fits lie ahead.")
     }
 
-    def written = ['genes.txt', 'gene_ids.txt', 'counts.tsv', 'labels.json', 'families.tsv', 'proteins.faa', 'references.faa', 'samples.tsv', 'read_samples.json', 'regions.tsv', 'learning.json', 'study.json', 'evidence.json', 'findings.json', 'versions.yml']
+    def protocol = strict(plan.protocol.collectEntries { name, section -> [name, strict(section)] })
+    def run = [
+        given: parameters,
+        problems: problems,
+        plan: strict(plan + [runs: runs, protocol: protocol]),
+        to_cluster: files("${checked}/to_cluster/*.faa").collect { path -> [[id: path.baseName], byContent(path)] },
+    ]
+    return strict(run + checkedFiles(checked))
+}
+
+// By their names without the ending. One that these inputs did not call for is null.
+def checkedFiles(checked) {
+    def names = [
+        'genes.txt', 'gene_ids.txt', 'labels.json', 'families.parquet', 'regions.parquet',
+        'samples.json', 'read_samples.json', 'counts.parquet', 'proteins.faa', 'references.faa',
+        'learning.json', 'study.json', 'evidence.json', 'findings.json', 'versions.yml',
+    ]
+    return names
         .collect { name -> checked.resolve(name) }
-        .findAll { path -> path.exists() }
-    def clustered = files("${checked}/to_cluster/*.faa").collect { path -> byContent(path) }
-    return [given: parameters, problems: problems, to_cluster: clustered, plan: plan + [runs: runs]] + written.collectEntries { path -> [path.baseName, byContent(path)] }
+        .collectEntries { path -> [path.baseName, path.exists() ? byContent(path) : null] }
 }
 
 def esmFaults(embeddings) {

@@ -1,27 +1,27 @@
 // GO enrichment and the ranking within regions, for each stress.
 
-include { code; namedFiles } from './support'
+include { code } from './caching'
+include { commandArguments; pick } from './support'
 include { ENRICHMENT } from '../modules/enrichment'
 include { REGIONS } from '../modules/regions'
 
 workflow INTERPRETATION {
     take:
     run
-    ranked
+    rankings // [meta, ranking]
 
     main:
-    rankings = ranked.map { folder -> [folder.name, folder.resolve('ranking.tsv')] }
-    ENRICHMENT(
-        code('enrichment'),
-        rankings,
-        run.filter { r -> r.given.go_obo }.map { r -> namedFiles([genes: [r.genes], gene_ids: [r.gene_ids]] + r.given.subMap(['id_map', 'go_annotations', 'go_obo'])) },
-    )
+    ontology = run
+        .filter { r -> r.given.go_obo }
+        .map { r -> commandArguments([genes: [r.genes], gene_ids: [r.gene_ids]] + pick(r.given, ['id_map', 'go_annotations', 'go_obo'])) }
+    ENRICHMENT(code('enrichment'), rankings, ontology)
     REGIONS(code('regions'), rankings, run.filter { r -> r.regions }.map { r -> r.regions })
 
-    results = ENRICHMENT.out.table.mix(REGIONS.out.table).map { path -> path.parent }
+    // Each is named after its stress.
+    folders = ENRICHMENT.out.results.mix(REGIONS.out.results).map { _meta, paths -> paths.first().parent }
     findings = ENRICHMENT.out.findings
 
     emit:
-    results
+    folders
     findings
 }

@@ -1,6 +1,7 @@
 // Folds, made once, then per stress a ranking and the protocol's study. Or a saved model, applied.
 
-include { code; options } from './support'
+include { code } from './caching'
+include { options } from './support'
 include { FOLDS } from '../modules/folds'
 include { CDHIT } from '../modules/cdhit'
 include { MOTIFS } from '../modules/motifs'
@@ -13,26 +14,34 @@ include { APPLY_MODEL } from '../modules/apply_model'
 workflow LEARNING {
     take:
     run
-    layers
-    families
+    each_layer // [meta, folder]
     esm
     given
 
     main:
+    layers = each_layer.map { _meta, folder -> folder }.collect(sort: true)
     training = run.filter { r -> r.labels }
     labels = training.map { r -> r.labels }
+    families = training.map { r -> r.families ?: [] }
     learning = training.map { r -> r.learning }
     study = training.map { r -> r.study }
-    FOLDS(code('folds'), labels, layers, training.map { r -> r.families ?: [] }, learning, given.seed)
-    MOTIFS(code('motifs'), training.filter { r -> r.references }.map { r -> r.references }, labels, families)
+
+    FOLDS(code('folds'), labels, layers, families, learning, given.seed)
+    MOTIFS(
+        code('motifs'),
+        training.filter { r -> r.references }.map { r -> r.references },
+        labels,
+        families,
+        each_layer.filter { meta, _folder -> meta.id == 'proteins' }.map { _meta, folder -> folder },
+    )
     CDHIT(training.flatMap { r -> r.to_cluster }, training.map { r -> r.plan.protocol.labels.max_identity ?: 1 })
-    clusters = CDHIT.out.clusters.toSortedList { a, b -> a.name <=> b.name }
+    clusters = CDHIT.out.clusters.map { _meta, path -> path }.toSortedList { a, b -> a.name <=> b.name }
 
     RANK(code('rank'), training.flatMap { r -> r.plan.stresses }, labels, layers, clusters, FOLDS.out.folds, learning, given.seed)
     STUDY(code('study'), training.flatMap { r -> [r.plan.stresses, r.plan.jobs].combinations() }, labels, layers, clusters, study, given.seed)
     STUDY_TABLES(
         code('study-tables'),
-        STUDY.out.tables.groupTuple().map { stress, jobs -> [stress, jobs.toSorted { job -> job.name }] },
+        STUDY.out.tables.groupTuple().map { meta, jobs -> [meta, jobs.toSorted { job -> job.name }] },
         study,
     )
     SAVE_MODEL(
@@ -44,17 +53,28 @@ workflow LEARNING {
         esm,
         options([simulated: given.demo]),
     )
-    applying = run.filter { r -> r.given.model }
-    APPLY_MODEL(code('apply-model'), applying.flatMap { r -> r.plan.stresses }, applying.map { r -> [r.given.model[0], r.given.model[0].resolve('model.json').text.md5()] }, applying.map { r -> [r.gene_ids, r.given.id_map] }, layers, given.seed)
 
-    ranked = RANK.out.results.mix(APPLY_MODEL.out.results).map { paths -> paths[0].parent }
-    studied = STUDY_TABLES.out.tables.map { paths -> paths[0].parent.parent }
+    applying = run.filter { r -> r.given.model }
+    APPLY_MODEL(
+        code('apply-model'),
+        applying.flatMap { r -> r.plan.stresses },
+        applying.map { r -> [r.given.model[0], r.given.model[0].resolve(r.plan.model_manifest).text.md5()] },
+        applying.map { r -> [r.gene_ids, r.given.id_map] },
+        layers,
+        given.seed,
+    )
+
+    rankings = RANK.out.ranking.mix(APPLY_MODEL.out.ranking)
+    // Each is named after its stress.
+    folders = rankings
+        .map { _meta, ranking -> ranking.parent }
+        .mix(STUDY_TABLES.out.results.map { _meta, paths -> paths.first().parent.parent })
     motifs = MOTIFS.out.tables.flatten()
     versions = CDHIT.out.versions
 
     emit:
-    ranked
-    studied
+    rankings
+    folders
     motifs
     versions
 }

@@ -1,14 +1,6 @@
 // Help and validation from nextflow_schema.json. The nf-schema plugin would rule out offline sites.
 
-include { bulleted; readJson } from './support'
-
-def parameterGroups() {
-    return readJson(workflow.projectDir.resolve('nextflow_schema.json'))['$defs'].values()
-}
-
-def parameterSchemas() {
-    return parameterGroups().collectEntries { group -> group['properties'] }
-}
+include { bulleted; parameterGroups; parameterSchemas; strict } from './support'
 
 def helpText() {
     def sections = parameterGroups().collect { group ->
@@ -23,7 +15,9 @@ def helpText() {
 }
 
 // Every parameter in its declared type, with file parameters as lists of files. Stops on all faults at once.
-def checkedParameters(given, strayWords) {
+def checkedParameters(given, bareWords) {
+    // Nextflow puts a `true` after -stub-run, and then leaves it unread.
+    def strayWords = workflow.stubRun ? bareWords - ['true'] : bareWords
     def schemas = parameterSchemas()
     // Nextflow adds a camel-case twin of each name that has a hyphen.
     def twins = given.keySet().findAll { name -> name.contains('-') }.collect { name -> name.replace('-', '').toLowerCase() }
@@ -44,7 +38,7 @@ def checkedParameters(given, strayWords) {
     if (problems) {
         error(bulleted('Check the parameters (--help lists them):', problems))
     }
-    return schemas.collectEntries { name, schema -> [name, typed(given[name], schema)] }
+    return strict(schemas.collectEntries { name, schema -> [name, typed(given[name], schema)] })
 }
 
 def faults(name, value, schema) {
@@ -58,8 +52,14 @@ def faults(name, value, schema) {
     if (text in ['true', '']) {
         return ["--${name} needs a value."]
     }
-    if (schema.type == 'integer' && !(text.isInteger() && text.toInteger() >= schema.minimum)) {
-        return ["--${name} takes a whole number of at least ${schema.minimum}, not '${text}'."]
+    if (schema.type in ['integer', 'number']) {
+        def isNumber = schema.type == 'integer' ? text.isInteger() : text.isDouble()
+        if (isNumber && (schema.minimum == null || text.toDouble() >= schema.minimum)) {
+            return []
+        }
+        def wanted = schema.type == 'integer' ? 'a whole number' : 'a number'
+        def least = schema.minimum == null ? '' : " of at least ${schema.minimum}"
+        return ["--${name} takes ${wanted}${least}, not '${text}'."]
     }
     if (schema['enum'] && !(text in schema['enum'])) {
         return ["--${name} is one of ${schema['enum'].join(', ')}, not '${text}'."]

@@ -1,6 +1,7 @@
 // The parameters, with a preset's files fetched into the cache and filled in.
 
-include { code; ownOrGiven; stash } from './support'
+include { code; stash } from './caching'
+include { ownOrGiven; strict } from './support'
 include { FETCH_PRESET } from '../modules/fetch_preset'
 
 workflow PRESET {
@@ -31,13 +32,18 @@ def readPreset(path) {
 // Each folder is named after its sources, so a changed address is fetched again and nothing else is.
 def wantedFiles(preset, given) {
     return preset.files
-        .findAll { name, _sources -> !given[name] || name in ['features', 'terms'] }
+        .findAll { name, _sources -> !given.getOrDefault(name, null) || name in ['features', 'terms'] }
         .findAll { name, _sources -> name != 'labels' || !given.model }
         .findAll { name, _sources -> name != 'fasta' || given.fetch_only || (given.input && !given.hisat2_index) }
-        .collect { name, sources -> [name, "${name.replaceAll(/\W/, '')}-${stash('sources.json', groovy.json.JsonOutput.toJson(sources).bytes).parent.name.take(12)}".toString()] }
+        .collect { name, sources -> [id: "${name.replaceAll(/\W/, '')}-${digestOf(sources)}".toString(), parameter: name] }
+}
+
+def digestOf(sources) {
+    return stash('sources.json', groovy.json.JsonOutput.toJson(sources).bytes).parent.name.take(12)
 }
 
 def filledIn(given, preset, fetched) {
-    def found = fetched.collectEntries { name, folder -> [name, files("${folder}/*").toSorted() + given[name]] }
-    return given + found + [drop_features: [preset.drop_features, given.drop_features].findAll().join(',') ?: null]
+    def found = fetched.collectEntries { meta, folder -> [meta.parameter, files("${folder}/*").toSorted() + given[meta.parameter]] }
+    def dropped = [preset.drop_features, given.drop_features].findAll().join(',')
+    return strict(given + found + [drop_features: dropped ?: null])
 }

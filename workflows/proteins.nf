@@ -1,6 +1,7 @@
 // Homology and embeddings, in shards.
 
-include { code; stash } from './support'
+include { code; stash } from './caching'
+include { forSources } from './support'
 include { HOMOLOGY } from '../modules/homology'
 include { FETCH_ESM } from '../modules/fetch_esm'
 include { EMBED } from '../modules/embed'
@@ -11,28 +12,32 @@ workflow PROTEINS {
     given
 
     main:
-    folder = given.model ? given.model[0].resolve('_esm') : given.embeddings ? file(given.embeddings, glob: false) : null
-    model = channel.empty()
-    if (folder?.isDirectory()) {
-        model = channel.value(folder)
-    }
-    else if (given.embeddings) {
-        model = FETCH_ESM(code('fetch-esm'), run.map { _run -> given.embeddings }).model
-    }
-    embeds = given.embeddings || folder?.isDirectory()
-    // In one operator, since the two may have equal shards.
-    sharded = run.map { r -> [aligned: r.references ? shards(r.proteins, 2000000) : [], embedded: embeds ? shards(r.proteins, 800000) : []] }
-    HOMOLOGY(code('homology'), sharded.flatMap { s -> s.aligned }, run.filter { r -> r.references }.map { r -> r.references })
-    EMBED(code('embed'), sharded.flatMap { s -> s.embedded }, model)
+    withReferences = run.filter { r -> r.references }
+    references = withReferences.map { r -> r.references }
+    HOMOLOGY(code('homology'), withReferences.flatMap { r -> shards(r.proteins, 2000000) }, references)
 
-    hits = HOMOLOGY.out.hits.toSortedList()
-    vectors = EMBED.out.vectors.toSortedList()
+    embedding = run.filter { r -> given.embeddings || r.plan.model_esm }
+    if (given.model) {
+        model = embedding.map { r -> given.model[0].resolve(r.plan.model_esm) }
+    }
+    else if (given.embeddings && file(given.embeddings, glob: false).isDirectory()) {
+        model = embedding.map { _run -> file(given.embeddings, glob: false) }
+    }
+    else {
+        model = FETCH_ESM(code('fetch-esm'), embedding.map { _run -> given.embeddings }).model
+    }
+    EMBED(code('embed'), embedding.flatMap { r -> shards(r.proteins, 800000) }, model)
+
+    for_sources = forSources('sequences', run.map { r -> r.proteins }).mix(
+        forSources('references', references),
+        forSources('hits', HOMOLOGY.out.hits),
+        forSources('embedded', EMBED.out.vectors),
+    )
     esm = model.toList()
     versions = EMBED.out.versions
 
     emit:
-    hits
-    vectors
+    for_sources
     esm
     versions
 }

@@ -1,6 +1,7 @@
-// From accessions and FASTQ files to one count table.
+// From accessions and FASTQ files to one count table. A sample's reads may be in several sequencing runs.
 
-include { bulleted; code; options; readJson } from './support'
+include { code } from './caching'
+include { bulleted; options; pick; readJson } from './support'
 include { DOWNLOADS } from './downloads'
 include { REFERENCE } from './reference'
 include { INSPECT_READS } from '../modules/inspect_reads'
@@ -21,46 +22,43 @@ workflow READS {
 
     main:
     settings = run.map { r -> r.plan.protocol.reads }
-    sorting = settings.map { s -> s.sort_alignments || given.save_bam }
     listed = run.flatMap { r -> numberedRuns(r.plan.runs) }
-    remote = listed.filter { _meta, entry -> entry.accession }.map { meta, entry -> [entry.accession, meta] }
+    local = listed.filter { _meta, entry -> entry.reads }.map { meta, entry -> [meta, entry.reads] }
+    remote = listed.filter { _meta, entry -> entry.accession }.map { meta, entry -> [[id: entry.accession], meta] }
     DOWNLOADS(remote.map { accession, _meta -> accession }, given)
+    downloaded = remote.join(DOWNLOADS.out.reads).map { _accession, meta, reads -> [meta, reads] }
     REFERENCE(run, given)
 
-    samples = bySample(
-        listed
-            .filter { _meta, entry -> entry.reads }
-            .map { meta, entry -> [meta, entry.reads] }
-            .mix(remote.join(DOWNLOADS.out.reads).map { _accession, meta, reads -> [meta, reads] })
-    )
-    INSPECT_READS(
-        code('inspect-reads'),
-        samples.map { id, runs -> [id, runs.collect { one -> one[1].size() }.join(','), runs.collectMany { one -> one[1] }] },
-    )
+    samples = bySample(local.mix(downloaded))
+    INSPECT_READS(code('inspect-reads'), samples.map { sample, runs -> forInspection(sample, runs) })
     whole = samples
         .join(INSPECT_READS.out.inspection)
-        .flatMap { _id, runs, inspection -> readJson(inspection).fault ? [] : runs }
-        .combine(settings)
+        .flatMap { _sample, runs, inspection -> readJson(inspection).fault ? [] : runs }
+        .map { one -> [one.meta, one.reads] }
 
-    FASTQC(whole.filter { row -> row[2].fastqc }.map { row -> row.take(2) })
-    FASTP(whole.filter { row -> row[2].trimmer == 'fastp' }.map { row -> row.take(2) })
-    TRIMMOMATIC(whole.filter { row -> row[2].trimmer == 'trimmomatic' }.map { row -> row.take(2) })
+    FASTQC(onlyIf(whole, settings.map { s -> s.fastqc }))
+    FASTP(onlyIf(whole, settings.map { s -> s.trimmer == 'fastp' }))
+    TRIMMOMATIC(onlyIf(whole, settings.map { s -> s.trimmer == 'trimmomatic' }))
+    trimmed = bySample(FASTP.out.reads.mix(TRIMMOMATIC.out.reads))
+
     HISAT2_ALIGN(
-        bySample(FASTP.out.reads.mix(TRIMMOMATIC.out.reads)).map { id, runs -> [id, runs.collect { one -> one[1][0] }, runs.collectMany { one -> one[1].drop(1) }] },
+        trimmed.map { sample, runs -> forAlignment(sample, runs) },
         REFERENCE.out.hisat2_index,
         REFERENCE.out.splice_sites,
         REFERENCE.out.max_intron,
         settings.map { s -> s.sort_alignments ? 'all' : given.save_bam ? 'primary' : 'positions' },
     )
-    aligned = HISAT2_ALIGN.out.bam.combine(sorting)
-    SAMTOOLS_SORT(aligned.filter { row -> row[3] }.map { row -> row.take(3) })
-    FEATURECOUNTS(aligned.filter { row -> !row[3] }.map { row -> row.take(3) }.mix(SAMTOOLS_SORT.out.bam), REFERENCE.out.exons)
+    sorts = settings.map { s -> s.sort_alignments || given.save_bam }
+    SAMTOOLS_SORT(onlyIf(HISAT2_ALIGN.out.bam, sorts))
+    unsorted = onlyIf(HISAT2_ALIGN.out.bam, sorts.map { sorted -> !sorted })
+    FEATURECOUNTS(unsorted.mix(SAMTOOLS_SORT.out.bam), REFERENCE.out.exons)
 
+    ofSamples = INSPECT_READS.out.inspection.mix(FEATURECOUNTS.out.counts).map { _meta, path -> path }
     SAMPLE_COUNTS(
         code('sample-counts'),
         run.map { r -> r.read_samples },
-        INSPECT_READS.out.inspection.map { _id, path -> path }.mix(HISAT2_ALIGN.out.log, FEATURECOUNTS.out.counts).toSortedList(),
-        options(given.subMap(['min_mapped', 'min_counted'])),
+        ofSamples.mix(HISAT2_ALIGN.out.log).toSortedList(),
+        options(pick(given, ['min_mapped', 'min_counted'])),
     )
     MULTIQC(
         SAMPLE_COUNTS.out.log.mix(FASTQC.out.log, FASTP.out.log, TRIMMOMATIC.out.log, HISAT2_ALIGN.out.log).collect(sort: true),
@@ -90,15 +88,34 @@ workflow READS {
 def numberedRuns(runs) {
     return runs
         .groupBy { entry -> entry.id }
-        .collectMany { id, own ->
-            own.withIndex().collect { entry, i -> [[id: own.size() > 1 ? "${id}_run${i + 1}".toString() : id, sample: id, runs: own.size()], entry] }
+        .collectMany { sample, own ->
+            own.withIndex().collect { entry, i ->
+                def id = own.size() > 1 ? "${sample}_run${i + 1}".toString() : sample
+                [[id: id, sample: sample, runs: own.size()], entry]
+            }
         }
 }
 
-// Each sample goes on as soon as all its runs are there.
+// From each run's [meta, reads] to each sample's [meta, runs]. A sample goes on as soon as all its runs are there.
 def bySample(runs) {
     return runs
-        .map { meta, reads -> [groupKey(meta.sample, meta.runs), [meta, reads]] }
+        .map { meta, reads -> [groupKey(meta.sample, meta.runs), [meta: meta, reads: reads]] }
         .groupTuple()
-        .map { key, own -> [key.toString(), own.toSorted { one -> one[0].id }] }
+        .map { sample, own -> [[id: sample.toString()], own.toSorted { one -> one.meta.id }] }
+}
+
+def forInspection(sample, runs) {
+    def filesPerRun = runs.collect { one -> one.reads.size() }
+    return [sample, filesPerRun.join(','), runs.collectMany { one -> one.reads }]
+}
+
+def forAlignment(sample, runs) {
+    def firstMates = runs.collect { one -> one.reads.first() }
+    def secondMates = runs.collectMany { one -> one.reads.drop(1) }
+    return [sample + [paired: !secondMates.isEmpty()], firstMates, secondMates]
+}
+
+// The items of [meta, files] if `condition`, a value channel, is true, and otherwise none.
+def onlyIf(items, condition) {
+    return items.combine(condition).flatMap { meta, paths, holds -> holds ? [[meta, paths]] : [] }
 }

@@ -1,6 +1,7 @@
 // The index, and the annotation's files by content, so that only a real change aligns again.
 
-include { byContent; code; namedFiles } from './support'
+include { byContent; code } from './caching'
+include { commandArguments; pick } from './support'
 include { HISAT2_BUILD } from '../modules/hisat2_build'
 include { HISAT2_INSPECT } from '../modules/hisat2_inspect'
 include { PREPARE_REFERENCE } from '../modules/prepare_reference'
@@ -21,7 +22,7 @@ workflow REFERENCE {
     }
     PREPARE_REFERENCE(
         code('reference'),
-        genome.combine(run).map { path, r -> namedFiles([genome: [path]] + r.given.subMap(['gff', 'chromosome_aliases'])) }.first(),
+        genome.combine(run).map { path, r -> commandArguments([genome: [path]] + pick(r.given, ['gff', 'chromosome_aliases'])) }.first(),
     )
 
     hisat2_index = index

@@ -30,6 +30,9 @@ def claimResults(given) {
     if (doomed) {
         error("This run would delete its own input, ${doomed}. Copy it out of ${folder}, or give another --outdir.")
     }
+    if (workflow.stubRun && holdsWholeRun(folder)) {
+        error("${folder} holds results, which a stub run would replace with empty files. Give another --outdir.")
+    }
     if (given.demo && holdsWholeRun(folder) && !readJson(folder.resolve('pipeline_info/parameters.json')).demo) {
         error("${folder} holds results of real data, which the demo would replace. Give the demo another --outdir.")
     }

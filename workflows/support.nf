@@ -1,29 +1,4 @@
-// Helpers that keep -resume exact and users' text out of the shell's reach.
-
-// A file in the work folder whose path depends only on its content, so equal content reruns nothing.
-// Two threads must not store the same file: the second would change its time, and -resume would repeat its task.
-def stash(name, bytes) {
-    def digest = java.security.MessageDigest.getInstance('SHA-256').digest(bytes)
-    return stored(name, digest) { partial -> partial.bytes = bytes }
-}
-
-// The same for a file, which may be too large to hold.
-def byContent(path) {
-    def digest = java.security.MessageDigest.getInstance('SHA-256')
-    path.eachByte(1000000) { block, length -> digest.update(block, 0, length) }
-    return stored(path.name, digest.digest()) { partial -> path.copyTo(partial) }
-}
-
-def stored(name, digest, write) {
-    def target = workflow.workDir.resolve("by-content/${digest.encodeHex().toString().take(32)}/${name}")
-    if (!target.exists()) {
-        target.parent.mkdirs()
-        def partial = target.resolveSibling("${java.util.UUID.randomUUID()}.partial")
-        write.call(partial)
-        partial.moveTo(target)
-    }
-    return target
-}
+// Helpers for parameters and maps, and for keeping users' text out of the shell's reach.
 
 // One of the YAML files under assets/, by name, or else the user's own.
 def ownOrGiven(kind, name) {
@@ -40,39 +15,28 @@ def readJson(path) {
     return new groovy.json.JsonSlurperClassic().parseText(path.getText('UTF-8'))
 }
 
-// A zip of the Python modules that one `stressrank` command imports. Editing a module reruns only its users.
-def code(command) {
-    def checkout = file("${workflow.projectDir}/python", glob: false)
-    def root = checkout.exists() ? checkout : workflow.projectDir.parent.parent
-    def sources = withImports(root, ['stressrank.__main__', "stressrank.cli.${command.tr('-', '_')}".toString()], [])
-    def templates = sources
-        .findAll { source -> source.name == '__init__.py' }
-        .collectMany { source -> files("${source.parent}/templates/*") }
-    def buffer = new java.io.ByteArrayOutputStream()
-    def zip = new java.util.zip.ZipOutputStream(buffer)
-    (sources + templates).toSorted().each { source ->
-        def entry = new java.util.zip.ZipEntry(root.relativize(source).toString())
-        entry.setTimeLocal(java.time.LocalDateTime.of(2000, 1, 1, 0, 0))
-        zip.putNextEntry(entry)
-        zip.write(source.bytes)
-    }
-    zip.close()
-    return stash('code.zip', buffer.toByteArray())
+def parameterGroups() {
+    return readJson(workflow.projectDir.resolve('nextflow_schema.json'))['$defs'].values()
 }
 
-def withImports(root, modules, found) {
-    def added = modules
-        .collectMany { module ->
-            def parts = module.tokenize('.')
-            (1..parts.size()).collect { depth -> parts.take(depth).join('/') }.collectMany { name -> [name + '/__init__.py', name + '.py'] }
-        }
-        .unique()
-        .collect { name -> root.resolve(name) }
-        .findAll { source -> source.exists() && !found.contains(source) }
-    def imported = added.collectMany { source ->
-        (source.getText('UTF-8') =~ /(?m)^ *from (stressrank[\w.]*) import (\w*)/).collect { match -> "${match[1]}.${match[2]}".toString() }
+def parameterSchemas() {
+    return parameterGroups().collectEntries { group -> group['properties'] }
+}
+
+// The map, made to fail on a key that it lacks. Groovy would give null, and a step would be skipped without a word.
+def strict(map) {
+    return map.withDefault { key ->
+        def failure = new IllegalArgumentException("There is no key '${key}', only ${map.keySet().join(', ')}.")
+        // Some operators lose what their closure throws, and the run would wait for ever.
+        log.error(failure.message)
+        nextflow.Global.session.abort(failure)
+        throw failure
     }
-    return added ? withImports(root, imported, found + added) : found
+}
+
+// Unlike subMap, it fails where a strict map lacks a key.
+def pick(map, keys) {
+    return keys.collectEntries { key -> [key, map[key]] }
 }
 
 def quote(value) {
@@ -85,10 +49,13 @@ def option(name, values) {
     return listed.findAll { value -> value != null }.collect { value -> quote("--${name}=${value}") }.join(' ')
 }
 
-// Files under the names of their parameters, as a list of names and a list of files for a process to stage.
-def namedFiles(filesByName) {
-    def pairs = filesByName.collectMany { name, paths -> paths.collect { path -> [name, path] } }
-    return [pairs.collect { pair -> pair[0] }, pairs.collect { pair -> pair[1] }]
+// A command's arguments, for a process: the name that each file goes under, the files to stage, and the other options.
+def commandArguments(valuesByName) {
+    def filesByName = valuesByName.findAll { _name, value -> value instanceof List && value.every { item -> item instanceof Path } }
+    def names = filesByName.collectMany { name, paths -> paths.collect { _path -> name } }
+    def paths = filesByName.collectMany { _name, own -> own }
+    def others = valuesByName.findAll { name, _value -> !filesByName.containsKey(name) }
+    return [names, paths, options(others)]
 }
 
 def fileOptions(names, staged) {
@@ -122,4 +89,12 @@ def linkedIndex() {
         fi
         for part in "${first[0]%.1.ht2*}".[1-8].ht2*; do ln -s "$part" "genome${part#"${first[0]%.1.ht2*}"}"; done
     '''
+}
+
+// All of a step's files as one item, under the name of the field by which a source of evidence takes them.
+def forSources(name, outputs) {
+    return outputs
+        .flatMap { own -> own instanceof Collection ? own : [own] }
+        .toList()
+        .map { paths -> [name, paths.toSorted { path -> path.name + path.toUriString() }] }
 }

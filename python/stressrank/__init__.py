@@ -2,11 +2,12 @@
 
 import importlib
 
-__version__ = "0.1.0"
+from stressrank.version import __version__ as __version__
 
-# Imported on first use, so that commands start quickly and the pipeline's tasks do not carry them.
+# Imported on first use, so that commands start quickly.
 _PUBLIC = {
     "rank": "stressrank.api.ranking",
+    "Parameters": "stressrank.api.parameters",
     "Result": "stressrank.api.result",
     "StressResult": "stressrank.api.result",
     "load_model": "stressrank.api.model",

@@ -1,3 +1,3 @@
-from stressrank.cli import main
+from stressrank.cli.main import main
 
 main(prog_name="stressrank")

@@ -12,7 +12,8 @@ def browser():
 @pytest.fixture
 def page(browser):
     """Any script error, dialog or request for something from elsewhere fails the test."""
-    opened, faults = browser.new_page(), []
+    opened = browser.new_page()
+    faults = []
     opened.on("pageerror", faults.append)
     opened.on("dialog", faults.append)
     opened.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))

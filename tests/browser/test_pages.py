@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from stressrank.io.proteins import read_proteins
-from stressrank.io.tables import read_own_table, write_table
-from support.simulated import command
+from stressrank.io.tables import write_result
+from support.simulated import command, read_result
 from support.web import served
 
 AWKWARD = ["<script>alert(1)</script>", "=1+1"]
@@ -21,7 +21,7 @@ def fits_the_screen(page):
 
 @pytest.fixture(scope="module")
 def ranking(model):
-    table = read_own_table(model.parent / "drought/ranking.tsv")
+    table = read_result(model.parent / "drought/ranking.tsv")
     table.loc[table.index[table["known"] == 0][:2], "gene_id"] = AWKWARD
     return table
 
@@ -30,7 +30,7 @@ def ranking(model):
 def report(model, ranking, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     shutil.copytree(model.parent / "drought", folder / "drought")
-    write_table(ranking, folder / "drought/ranking.tsv")
+    write_result(ranking, folder / "drought/ranking.tsv")
     given = {"demo": True, "protocol": "default", "seed": 1, "proteins": [], "go_obo": []}
     (folder / "parameters.json").write_text(json.dumps(given))
     (folder / "versions.yml").write_text("{stressrank: '0', nextflow: '0', scikit-learn: '0', xgboost: '0'}")
@@ -59,7 +59,8 @@ def test_the_report_opens_with_its_verdict_and_leaves_out_empty_sections(page, r
 
 def test_candidates_can_be_searched_sorted_hidden_and_exported(page, report, ranking):
     page.goto(report)
-    genes, new = page.locator(".candidates tbody td:nth-child(2)"), ranking[ranking["known"] == 0]
+    genes = page.locator(".candidates tbody td:nth-child(2)")
+    new = ranking[ranking["known"] == 0]
     expect(genes).to_have_text(new["gene_id"].head(20).tolist())
     with page.expect_download() as download:
         page.get_by_text("Export CSV").click()

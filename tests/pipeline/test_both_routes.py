@@ -19,8 +19,7 @@ FILES = {
     "proteins": "proteins.faa",
     "go_annotations": "go_annotations.tsv",
     "go_obo": "go.obo",
-    "gff": "genes.gff3",
-    "regions": "qtl.bed",
+    "regions": "eqtl.txt",
 }
 
 

@@ -3,7 +3,6 @@
 import gzip
 import io
 import os
-import re
 import shutil
 import sys
 from pathlib import Path
@@ -89,7 +88,9 @@ def with_embeddings(study, tmp_path_factory):
         passed_on.append(f"-v {certificates}:{certificates}:ro")
     (folder / "site.config").write_text(f"podman.runOptions = '--network host {' '.join(passed_on)}'")
     options = ["-profile", "podman", "-c", "site.config", "--images", "debian"]
-    protocol = quick_protocol(folder, "labels: {max_identity: 0.5}\nstudy: {seeds: 1, comparison: {models: mlp}}")
+    study_of_mlp = "study: {seeds: 1, comparison: {models: mlp}}"
+    # Proteins alone say little in the simulated study, so training on half the genes is not enough.
+    protocol = quick_protocol(folder, f"labels: {{max_identity: 0.5}}\n{study_of_mlp}", folds=5)
     proteins = read_proteins(study / "proteins.faa").sequences
     known = read(study / "labels.tsv").query("stress == 'drought'").index
     # Under names that CD-HIT would cut short: a protein too short for it, and two copies.
@@ -120,7 +121,8 @@ def test_tensorflow_runs_only_in_its_own_image(with_embeddings):
 def test_cd_hit_sets_aside_copies_and_keeps_short_proteins(with_embeddings):
     trained, _ = with_embeddings
     task = Path(trained.trace.query("step == 'CDHIT' and tag == 'drought'")["workdir"].iloc[0])
-    clusters, known = read(task / "drought.clusters.tsv"), trained.table("drought/ranking.tsv")["known"].sum()
+    clusters = read(task / "drought.clusters.tsv")
+    known = trained.table("drought/ranking.tsv")["known"].sum()
     assert len(clusters) == known - 1 and clusters.loc[[601, 602], "representative"].sum() < 2
     assert (
         f'"positives": {clusters["representative"].sum() + 1},'
@@ -166,5 +168,4 @@ def test_every_process_has_run_in_an_image(in_docker, with_embeddings, on_slurm)
         "status == 'COMPLETED'"
     )
     assert trace["container"].str.contains("stressrank[/-]").all()
-    ran = {re.sub(r".*_LAYER", "LAYER", step) for step in trace["step"]}
-    assert ran == {module.stem.upper() for module in (ROOT / "modules").glob("*.nf")}
+    assert set(trace["step"]) == {module.stem.upper() for module in (ROOT / "modules").glob("*.nf")}

@@ -41,7 +41,8 @@ def test_metrics_stand_beside_baselines_and_a_shuffled_control(demo):
 
 
 def test_counts_and_strandedness_follow_the_simulated_truth(demo):
-    counts, truth = demo.table("counts/counts.tsv"), demo.table("simulated_inputs/counts.tsv")
+    counts = demo.table("counts/counts.tsv")
+    truth = demo.table("simulated_inputs/counts.tsv")
     assert np.log1p(counts).corrwith(np.log1p(truth)).min() > 0.99
     assert demo.table("counts/read_quality.tsv")["strandedness"].tolist() == ["reverse"] * 8 + ["unstranded"] * 8
 
@@ -64,15 +65,14 @@ def test_resuming_repeats_no_task_even_after_files_are_touched(demo, checkout):
     assert len(again.trace) == len(demo.trace) and again.ran() == set()
 
 
-def test_editing_modules_labels_and_model_settings_reruns_only_their_users(demo, checkout, tmp_path):
-    for module in ("learn/metrics.py", "evidence/expression/pca.py"):
-        with (checkout / "python/stressrank" / module).open("a") as source:
+def test_a_new_version_or_new_labels_repeat_no_step_on_reads(demo, checkout, tmp_path):
+    for name in ("version.py", "__init__.py", "cli/main.py", "model/default.py", "report/page.py"):
+        with (checkout / "python/stressrank" / name).open("a") as source:
             source.write("# edited\n")
-    after_ranking = {"RANK", "SAVE_MODEL", "ENRICHMENT", "REGIONS", "REPORT"}
-    assert resume(checkout).ran() == {"PCA"} | after_ranking
+    learning = {"CHECK_INPUTS", "FOLDS", "MOTIFS", "RANK", "SAVE_MODEL", "ENRICHMENT", "REGIONS", "REPORT"}
+    assert resume(checkout).ran() == learning
 
     demo.table("simulated_inputs/labels.tsv")[5:].to_csv(tmp_path / "labels.csv")
     changed = resume(checkout, "--labels", tmp_path / "labels.csv", "--protocol", quick_protocol(tmp_path))
-    assert (
-        changed.ran() == {"CHECK_INPUTS", "HOMOLOGY", "PROTEINS_LAYER", "MOTIFS", "GENE_TABLE", "FOLDS"} | after_ranking
-    )
+    assert changed.ran() == learning | {"HOMOLOGY", "LAYER", "GENE_TABLE"}
+    assert changed.ran("LAYER") == {"proteins"}

@@ -29,11 +29,9 @@ def test_stressrank_run_from_an_environment_that_is_not_activated(repository, st
     assert ranked_genes(tmp_path / "away", command=[tmp_path / "env/bin/stressrank", "run"], env={"PATH": path}) == 600
 
     # With no other program at all, so with no Java and no Nextflow.
-    program, model, bare = (
-        tmp_path / "env/bin/stressrank",
-        tmp_path / "away/results/model",
-        {"PATH": str(tmp_path / "none")},
-    )
+    program = tmp_path / "env/bin/stressrank"
+    model = tmp_path / "away/results/model"
+    bare = {"PATH": str(tmp_path / "none")}
     assert (
         len(sh(program, "predict", "--model", model, "--proteins", study / "proteins.faa", env=bare).splitlines())
         == 601

@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from stressrank import __version__
 from stressrank.launch.environment import python_environment
 from stressrank.launch.images import IMAGES
 from stressrank.launch.nextflow import nextflow_command
+from stressrank.version import __version__
 from support.machine import ROOT, sh
 
 

@@ -68,10 +68,6 @@ def test_a_full_disk_is_named_and_leaves_earlier_results_alone(example, model, t
     assert {path: path.read_bytes() for path in earlier.iterdir()} == before
 
 
-def test_the_parameters_page_follows_the_schema():
-    assert sh(ROOT / "docs/write-parameters") == (ROOT / "docs/parameters.md").read_text(), "run docs/write-parameters"
-
-
 def test_the_manual_names_only_real_parameters_and_pages():
     groups = json.loads((ROOT / "nextflow_schema.json").read_text())["$defs"].values()
     real = {name for group in groups for name in group["properties"]}

@@ -6,6 +6,7 @@ import pandas as pd
 from support.machine import ROOT
 from support.peers import read
 from support.pipeline import quick_protocol, run
+from support.simulated import typed_inputs
 
 
 def test_help_prints_every_parameter_and_writes_no_results(tmp_path):
@@ -84,7 +85,7 @@ def test_salmons_folders_and_labels_by_symbol_give_one_gene_id_everywhere(study,
 
 
 def test_a_finished_expression_table_alone(cli, study, tmp_path):
-    cli("de", "--input", study / "samples_for_counts.csv", "--counts", study / "counts.tsv", "--outdir", tmp_path)
+    cli("de", *typed_inputs(study / "samples_for_counts.csv", study / "counts.tsv", tmp_path), "--outdir", tmp_path)
     inputs = ["--labels", study / "labels.tsv", "--de_table", "de_tolerant.tsv"]
     done = run(tmp_path, *inputs, "--protocol", quick_protocol(tmp_path))
     assert done.table("drought/metrics.tsv")["auroc"].iloc[0] > 0.7

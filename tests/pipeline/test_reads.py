@@ -136,7 +136,7 @@ def test_a_read_beyond_the_reach_of_bai_is_indexed(tmp_path):
     (tmp_path / "far.sam").write_text("@SQ\tSN:3B\tLN:672273650\nr\t0\t3B\t537013005\t60\t4M\t*\t0\t0\tACGT\tIIII\n")
     (tmp_path / "sort.nf").write_text(
         f"include {{ SAMTOOLS_SORT }} from '{ROOT}/modules/samtools_sort'\n"
-        "workflow { SAMTOOLS_SORT(channel.value(['far', false, file('far.sam')])) }"
+        "workflow { SAMTOOLS_SORT(channel.value([[id: 'far'], file('far.sam')])) }"
     )
     run(tmp_path, command=[nextflow_command(), "run", "sort.nf"])
     (bam,) = tmp_path.glob("work/*/*/far.bam")
@@ -148,7 +148,7 @@ def test_a_featurecounts_that_cannot_count_pairs_is_refused(tmp_path):
     old.chmod(0o755)
     (tmp_path / "count.nf").write_text(
         f"include {{ FEATURECOUNTS }} from '{ROOT}/modules/featurecounts'\n"
-        "workflow { FEATURECOUNTS(channel.value(['one', true, file('count.nf')]), file('featureCounts')) }"
+        "workflow { FEATURECOUNTS(channel.value([[id: 'a', paired: true], file('count.nf')]), file('featureCounts')) }"
     )
     path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
     stopped = run(tmp_path, command=[nextflow_command(), "run", "count.nf"], env=path, succeeds=False)

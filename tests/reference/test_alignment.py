@@ -3,9 +3,9 @@ import pyopal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stressrank.evidence.proteins.alignment import MAX_SCORE, Aligner
-from stressrank.evidence.proteins.scoring import LETTERS, mask_repeats
 from stressrank.io.proteins import read_proteins
+from stressrank.sources.proteins.alignment import MAX_SCORE, Aligner
+from stressrank.sources.proteins.scoring import LETTERS, mask_repeats
 from support.machine import real_data
 
 OPAL = pyopal.Aligner("BLOSUM62", gap_open=12, gap_extend=1)

@@ -5,6 +5,7 @@ from stressrank.simulate.counts import balanced_samples
 from support.machine import real_data
 from support.peers import read, rscript, simulated_counts, write_experiment
 from support.readers import read_counts
+from support.simulated import typed_inputs
 
 
 def simulated():
@@ -30,7 +31,7 @@ def two_rice_studies():
 def test_corrected_counts_equal_rs(cli, tmp_path, experiment, protected):
     raw, samples = experiment()
     counts, sheet = write_experiment(tmp_path, raw, samples)
-    cli("correct-batches", "--input", sheet, "--counts", counts, "--outdir", tmp_path)
+    cli("correct-batches", *typed_inputs(sheet, counts, tmp_path), "--outdir", tmp_path)
     rscript("combat_seq", counts, sheet, protected, tmp_path / "r.tsv")
     ours = read(tmp_path / "corrected_counts.tsv")
     assert (ours == read(tmp_path / "r.tsv")).mean(axis=None) >= 0.99
@@ -44,7 +45,7 @@ def test_nested_cultivars_and_a_one_sample_study_are_handled(cli, tmp_path):
     samples = balanced_samples(2, 3, ("all",)).assign(group=lambda rows: rows["study"] + " cultivar")
     samples.loc["alone"] = ["tiny study", "sim1 cultivar", "control"]
     counts, sheet = write_experiment(tmp_path, simulated_counts(samples, 400, 4), samples)
-    inputs = ["--input", sheet, "--counts", counts, "--outdir", tmp_path]
+    inputs = [*typed_inputs(sheet, counts, tmp_path), "--outdir", tmp_path]
     cli("correct-batches", *inputs)
     assert "group=sim2 cultivar cannot be told apart" in (tmp_path / "findings.json").read_text()
 
@@ -52,9 +53,9 @@ def test_nested_cultivars_and_a_one_sample_study_are_handled(cli, tmp_path):
         "pca",
         *inputs,
         "--corrected",
-        tmp_path / "corrected_counts.tsv",
+        tmp_path / "corrected_counts.parquet",
         "--exclude",
-        tmp_path / "uncorrected_genes.tsv",
+        tmp_path / "uncorrected_genes.parquet",
     )
     places = read(tmp_path / "pca.tsv")
     assert "alone" not in places.loc["corrected", "sample"].tolist()

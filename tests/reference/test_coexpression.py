@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from stressrank.evidence.coexpression.analysis import analyse
-from stressrank.evidence.coexpression.modules import find_modules
-from stressrank.evidence.coexpression.network import scale_free_fits, unit_profiles
 from stressrank.simulate.counts import balanced_samples
+from stressrank.sources.coexpression.analysis import analyse
+from stressrank.sources.coexpression.modules import find_modules
+from stressrank.sources.coexpression.network import scale_free_fits, unit_profiles
 from support.machine import real_data
 from support.peers import read, rscript, simulated_counts, write_experiment
+from support.simulated import typed_inputs
 
 
 def simulated():
@@ -25,10 +26,11 @@ def arabidopsis():
 @pytest.mark.parametrize("experiment", [simulated, arabidopsis])
 def test_modules_and_soft_threshold_agree_with_r(cli, tmp_path, experiment):
     counts, sheet = write_experiment(tmp_path, *experiment())
-    cli("coexpression", "--input", sheet, "--counts", counts, "--outdir", tmp_path)
+    cli("coexpression", *typed_inputs(sheet, counts, tmp_path), "--outdir", tmp_path)
     fits = read(tmp_path / "soft_threshold_all.tsv")
     rscript("wgcna", counts, fits["chosen"].idxmax(), tmp_path / "r.tsv", tmp_path / "fits.tsv")
-    ours, theirs = read(tmp_path / "modules_all.tsv"), read(tmp_path / "r.tsv")
+    ours = read(tmp_path / "modules_all.tsv")
+    theirs = read(tmp_path / "r.tsv")
     assert ours.index.equals(theirs.index) and ours["module"].max() > 3
     assert adjusted_rand_score(ours["module"], theirs["module"]) >= 0.95
     their_fits = read(tmp_path / "fits.tsv")
@@ -40,8 +42,9 @@ def test_the_stress_module_holds_the_genes_that_respond(cli, tmp_path):
     counts, samples = simulated()
     counts.iloc[:80] *= np.where(samples["condition"] == "drought", 30, 1)
     counts, sheet = write_experiment(tmp_path, counts, samples)
-    cli("coexpression", "--input", sheet, "--counts", counts, "--outdir", tmp_path)
-    genes, traits = read(tmp_path / "modules_all.tsv"), read(tmp_path / "module_traits_all.tsv")
+    cli("coexpression", *typed_inputs(sheet, counts, tmp_path), "--outdir", tmp_path)
+    genes = read(tmp_path / "modules_all.tsv")
+    traits = read(tmp_path / "module_traits_all.tsv")
     planted = genes[genes.index.isin([f"g{n}" for n in range(80)])]
     assert traits["correlation"][planted["module"].mode()[0]] > 0.95
     assert planted[["in_stress_module", "stress_module_hub"]].mean().min() > 0.8
@@ -51,7 +54,8 @@ def test_blocks_find_the_same_modules_as_one_network():
     rng = np.random.default_rng(0)
     planted = rng.integers(8, size=1200)
     profiles = unit_profiles(rng.normal(size=(8, 40))[planted] + rng.normal(0, 0.7, (1200, 40)))
-    whole, in_blocks = find_modules(profiles, 12, 1), find_modules(profiles, 12, 2, max_block_size=400)
+    whole = find_modules(profiles, 12, 1)
+    in_blocks = find_modules(profiles, 12, 2, max_block_size=400)
     assert adjusted_rand_score(whole, planted) > 0.99 and adjusted_rand_score(whole, in_blocks) > 0.99
 
 

@@ -5,10 +5,11 @@ from pydeseq2.dds import DeseqDataSet
 from pydeseq2.default_inference import DefaultInference
 from pydeseq2.ds import DeseqStats
 
-from stressrank.evidence.expression.inference import VectorisedInference
 from stressrank.simulate.counts import balanced_samples
+from stressrank.sources.expression.inference import VectorisedInference
 from support.machine import real_data
 from support.peers import de_agreement, read, rscript, simulated_counts, write_experiment
+from support.simulated import typed_inputs
 
 # Every nth gene of the real tables, to spare R's time. The benchmark takes whole tables.
 STEP = 4
@@ -42,7 +43,8 @@ def studies_with_outliers():
 
 
 def no_parametric_trend():
-    rng, samples = np.random.default_rng(0), balanced_samples(1, 4, ("all",))
+    rng = np.random.default_rng(0)
+    samples = balanced_samples(1, 4, ("all",))
     level = np.exp(rng.uniform(3, 9, (2500, 1)))
     means = level * np.where((rng.random((2500, 1)) < 0.2) & (np.arange(8) > 3), 4, 1)
     size = 1 / (0.004 * level**0.5)
@@ -64,9 +66,10 @@ def no_parametric_trend():
 )
 def test_results_agree_with_r(cli, tmp_path, experiment, formula, treatment, table):
     counts, sheet = write_experiment(tmp_path, *experiment())
-    cli("de", "--input", sheet, "--counts", counts, "--outdir", tmp_path)
+    cli("de", *typed_inputs(sheet, counts, tmp_path), "--outdir", tmp_path)
     rscript("deseq2", counts, sheet, formula, treatment, tmp_path / "r.tsv")
-    ours, theirs = read(tmp_path / f"{table}.tsv"), read(tmp_path / "r.tsv")
+    ours = read(tmp_path / f"{table}.tsv")
+    theirs = read(tmp_path / "r.tsv")
     close, overlap = de_agreement(ours, theirs)
     # With so few replicates, R takes its prior from a random simulation.
     assert close >= 0.99 and overlap >= (0.95 if experiment is two_against_two else 0.97), (close, overlap)
@@ -92,7 +95,7 @@ def test_the_vectorised_back_end_equals_the_stock_one():
 def test_cores_do_not_change_the_results(cli, tmp_path):
     counts, sheet = write_experiment(tmp_path, *studies_with_outliers())
     for cpus in (1, 3):
-        cli("de", "--input", sheet, "--counts", counts, "--cpus", cpus, "--outdir", tmp_path / str(cpus))
+        cli("de", *typed_inputs(sheet, counts, tmp_path), "--cpus", cpus, "--outdir", tmp_path / str(cpus))
     assert (tmp_path / "1" / "de_all.tsv").read_bytes() == (tmp_path / "3" / "de_all.tsv").read_bytes()
 
 
@@ -102,7 +105,7 @@ def test_with_no_response_unevenly_mixed_studies_hold_the_false_discovery_rate(c
     samples = samples.rename("s{}".format)
 
     def hits(counts, *options):
-        cli("de", "--input", tmp_path / "samples.csv", "--counts", counts, *options, "--outdir", tmp_path)
+        cli("de", *typed_inputs(tmp_path / "samples.csv", counts, tmp_path), *options, "--outdir", tmp_path)
         return (read(tmp_path / "de_all.tsv")["padj"] < 0.05).sum()
 
     by_default = []
@@ -112,5 +115,5 @@ def test_with_no_response_unevenly_mixed_studies_hold_the_false_discovery_rate(c
     # DESeq2's Wald test is a little liberal, so the odd experiment has a hit.
     assert np.mean(by_default) < 0.3 and max(by_default) <= 2, by_default
 
-    cli("correct-batches", "--input", sheet, "--counts", counts, "--outdir", tmp_path)
+    cli("correct-batches", *typed_inputs(sheet, counts, tmp_path), "--outdir", tmp_path)
     assert hits(tmp_path / "corrected_counts.tsv", "--model_study", "false") > max(by_default)

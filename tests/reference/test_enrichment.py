@@ -46,8 +46,10 @@ name: part of
 
 def test_p_values_equal_goatools(tmp_path):
     rice = real_data("rice")
-    genes, labels = read(rice / "counts.tsv.gz").index, read(rice / "labels.tsv")
-    index, chosen = GeneIndex(genes), labels.index[labels["stress"] == "drought"][::2]
+    genes = read(rice / "counts.tsv.gz").index
+    labels = read(rice / "labels.tsv")
+    index = GeneIndex(genes)
+    chosen = labels.index[labels["stress"] == "drought"][::2]
     ontology = read_ontology(rice / "go-basic.obo.gz")
     annotations = read_annotations(rice / "go_curated.tsv.gz", index)[0]
     # goatools does not follow an obsolete term to its replacement.

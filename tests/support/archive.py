@@ -19,7 +19,9 @@ class Archive(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"http://{self.host}/api"
-        self.runs, self.files, self.requests = [], {}, []
+        self.runs = []
+        self.files = {}
+        self.requests = []
         self.faults = defaultdict(list)
         self.delay = self.downloading = self.most_at_once = 0
 
@@ -76,7 +78,8 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def do_GET(self):
-        archive, address = self.server, urlsplit(self.path)
+        archive = self.server
+        address = urlsplit(self.path)
         name = address.path.rsplit("/", 1)[-1]
         archive.requests.append((name, self.headers["Range"]))
         fault = archive.faults[name].pop(0) if archive.faults[name] else None

@@ -132,7 +132,8 @@ def wait_until(condition, seconds=120):
 def loopback_only():
     """This thread, and all that it starts, get a network of their own that leads nowhere else."""
     need_root()
-    libc, new_network = ctypes.CDLL(None, use_errno=True), 0x40000000
+    libc = ctypes.CDLL(None, use_errno=True)
+    new_network = 0x40000000
     with Path("/proc/thread-self/ns/net").open() as original:
         assert libc.unshare(new_network) == 0, os.strerror(ctypes.get_errno())
         try:

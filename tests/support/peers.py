@@ -38,7 +38,8 @@ def simulated_counts(samples, genes, seed, responding=0.1, **options):
 def de_agreement(ours, theirs):
     """The share of expressed genes whose fold changes are within 0.01, and the overlap of significant sets."""
     close = (ours["log2FoldChange"] - theirs["log2FoldChange"]).abs()[theirs["baseMean"] > 0] < 0.01
-    a, b = ours["padj"] < 0.05, theirs["padj"] < 0.05
+    a = ours["padj"] < 0.05
+    b = theirs["padj"] < 0.05
     return close.mean(), (a & b).sum() / (a | b).sum()
 
 

@@ -65,8 +65,8 @@ def copy_of_checkout(folder):
     return folder
 
 
-def quick_protocol(folder, text=""):
+def quick_protocol(folder, text="", folds=2):
     """For tests of the plumbing, which need few fits."""
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "quick.yaml").write_text(f"{text}\nlearning: {{folds: 2, repeats: 1}}\n")
+    (folder / "quick.yaml").write_text(f"{text}\nlearning: {{folds: {folds}, repeats: 1}}\n")
     return folder / "quick.yaml"

@@ -22,7 +22,7 @@ def is_installed(package):
 def main():
     wanted = missing_packages() + missing_programs([*PROGRAMS, "python3-dev"])
     if shutil.which("dpkg-query"):
-        wanted += [name for name in FOR_EVERYONE + FOR_ROOT * (os.geteuid() == 0) if not is_installed(name)]
+        wanted += [name for name in FOR_EVERYONE + (FOR_ROOT if os.geteuid() == 0 else []) if not is_installed(name)]
     else:
         say("this is not Debian, so tests that need R, containers or Slurm will skip unless those are installed")
     install_packages(wanted)

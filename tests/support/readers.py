@@ -1,10 +1,10 @@
 """The readers, called as the input check calls them."""
 
 from stressrank.checks.check import check_inputs
-from stressrank.checks.inputs import Inputs
 from stressrank.errors import Problems
 from stressrank.io.counts import read_count_files
 from stressrank.io.sample_names import SampleNames
+from stressrank.settings.inputs import Inputs
 
 _REPEATABLE = ("counts", "de_table", "features", "terms")
 
@@ -14,7 +14,7 @@ def checked(**given):
     for name in given.keys() & _REPEATABLE:
         given[name] = given[name] if isinstance(given[name], list) else [given[name]]
     problems = Problems()
-    result = check_inputs(Inputs(**given), problems)
+    result = check_inputs(Inputs.of(**given), problems)
     problems.raise_if_any()
     return result
 

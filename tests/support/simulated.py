@@ -1,8 +1,11 @@
 """The simulated study as evidence, and a saved model of it, made by the commands that the pipeline calls."""
 
+import pandas as pd
 from click.testing import CliRunner
 
-from stressrank.cli import main
+from stressrank.cli.main import main
+from stressrank.io.gene_counts import as_count_table
+from stressrank.io.samples import read_sheet
 
 
 def command(*arguments, status=0):
@@ -12,31 +15,46 @@ def command(*arguments, status=0):
     return result
 
 
+def read_result(path):
+    """A table with its types, from the Parquet file that a step writes beside it."""
+    return pd.read_parquet(path.with_suffix(".parquet"))
+
+
+def typed_inputs(sheet, counts, folder):
+    """The options that give a clean sample sheet and count table to a step, as the check would write them."""
+    (folder / "typed").mkdir(parents=True, exist_ok=True)
+    read_sheet(sheet).save(folder / "typed/samples.json")
+    table = pd.read_csv(counts, sep="," if counts.suffix == ".csv" else "\t", index_col=0)
+    as_count_table(table).to_parquet(folder / "typed/counts.parquet")
+    return ["--samples", folder / "typed/samples.json", "--counts", folder / "typed/counts.parquet"]
+
+
+def checked_counts(folder):
+    return ["--samples", folder / "samples.json", "--counts", folder / "counts.parquet"]
+
+
+def proteins_options(folder):
+    """Aligns the checked proteins, and gives their layer's options."""
+    references = ["--references", folder / "references.faa"]
+    command("homology", "--proteins", folder / "proteins.faa", *references, "-o", folder / "hits.parquet")
+    return ["--sequences", folder / "proteins.faa", *references, "--hits", folder / "hits.parquet"]
+
+
 def make_layers(study, folder, labels=None):
     """Checks the study into `folder`, and gives its layers' folders."""
-    sheet = ["--input", study / "samples_for_counts.csv", "--counts", study / "counts.tsv"]
-    command(
-        "check",
-        *sheet,
-        "--labels",
-        labels or study / "labels.tsv",
-        "--proteins",
-        study / "proteins.faa",
-        "--outdir",
-        folder,
-    )
-    command("de", *sheet, "--cpus", 1, "--outdir", folder)
-    proteins = ["--proteins", folder / "proteins.faa", "--references", folder / "references.faa"]
-    command("homology", *proteins, "-o", folder / "hits.parquet")
+    counts = ["--input", study / "samples_for_counts.csv", "--counts", study / "counts.tsv"]
+    known = ["--labels", labels or study / "labels.tsv"]
+    command("check", *counts, *known, "--proteins", study / "proteins.faa", "--outdir", folder)
+    command("de", *checked_counts(folder), "--cpus", 1, "--outdir", folder)
     inputs = {
         "genomic": ["--features", study / "features.tsv", "--features", study / "eqtl.txt"],
         "interactions": ["--ppi", study / "string_links.txt", "--ppi_aliases", study / "string_aliases.txt"],
         "expression": ["--de_table", folder / "de_tolerant.tsv", "--de_table", folder / "de_sensitive.tsv"],
         "terms": ["--terms", study / "terms.tsv"],
-        "proteins": [*proteins, "--hits", folder / "hits.parquet"],
+        "proteins": proteins_options(folder),
     }
     for name, own in inputs.items():
-        command(f"{name}-layer", "--genes", folder / "genes.txt", *own, "--outdir", folder / name)
+        command("layer", name, "--genes", folder / "genes.txt", *own, "--outdir", folder / name)
     return {name: folder / name for name in inputs}
 
 
@@ -51,7 +69,15 @@ def make_model(checked, layers, folder, stresses=("drought",), folds=3):
     command("folds", *shared, *layer_options(layers))
     for stress in stresses:
         command(
-            "rank", "--stress", stress, *shared, *layer_options(layers), "--folds", folder / "folds.tsv", "--cpus", 1
+            "rank",
+            "--stress",
+            stress,
+            *shared,
+            *layer_options(layers),
+            "--folds",
+            folder / "folds.parquet",
+            "--cpus",
+            1,
         )
     command(
         *("save-model", "--labels", checked / "labels.json", *layer_options(layers), "--scorers", folder / "_scorers"),
@@ -77,16 +103,14 @@ def rank_from_files(folder, **files):
     kinds = {"features": "genomic", "terms": "terms", "de_table": "expression"}
     inputs = {kinds[name]: [f"--{name}={path}"] for name, path in files.items() if name in kinds}
     if "proteins" in files:
-        proteins = ["--proteins", folder / "proteins.faa", "--references", folder / "references.faa"]
-        command("homology", *proteins, "-o", folder / "hits.parquet")
-        inputs["proteins"] = [*proteins, "--hits", folder / "hits.parquet"]
+        inputs["proteins"] = proteins_options(folder)
     for name, own in inputs.items():
-        command(f"{name}-layer", "--genes", folder / "genes.txt", *own, "--outdir", folder / name)
+        command("layer", name, "--genes", folder / "genes.txt", *own, "--outdir", folder / name)
 
     (folder / "quick.yaml").write_text("learning: {repeats: 1}")
     shared = ["--labels", folder / "labels.json", "--protocol", folder / "quick.yaml", "--outdir", folder]
     shared += layer_options(folder / name for name in inputs)
-    families = ["--families", folder / "families.tsv"] if "families" in files else []
+    families = ["--families", folder / "families.parquet"] if "families" in files else []
     command("folds", *shared, *families)
-    command("rank", "--stress", "drought", *shared, "--folds", folder / "folds.tsv", "--cpus", 1)
+    command("rank", "--stress", "drought", *shared, "--folds", folder / "folds.parquet", "--cpus", 1)
     return folder / "drought"

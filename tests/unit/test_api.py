@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 from stressrank.io.proteins import read_proteins
-from stressrank.io.tables import read_own_table
 from stressrank.saved.model import SavedModel
 from stressrank.web.answers import MAX_WAITING_JOBS, Service
 from stressrank.web.app import create_app
+from support.simulated import read_result
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def scores(answer):
 
 
 def test_ids_give_the_rankings_scores_and_a_call_at_the_stated_threshold(client, model):
-    ranking = read_own_table(model.parent / "drought/ranking.tsv").set_index("gene_id")
+    ranking = read_result(model.parent / "drought/ranking.tsv").set_index("gene_id")
     answer = client.post("/api/genes", json={"ids": [*ranking.index, "nosuch"]}).json
     assert scores(answer) == pytest.approx(ranking["score"].to_dict()) and answer["unknown"] == ["nosuch"]
     stated = client.get("/api/model").json["stresses"]["drought"]

@@ -12,15 +12,15 @@ from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from stressrank.learn.classifiers.adaboost import AdaBoost
-from stressrank.learn.classifiers.elimination import eliminate, select_features
-from stressrank.learn.classifiers.forest import RandomForest, rank_columns
-from stressrank.learn.classifiers.registry import make_classifier
-from stressrank.learn.classifiers.svm import RadialSvm
-from stressrank.learn.classifiers.sweep import Sweep
-from stressrank.learn.classifiers.tree_kernels import NODE, Rules, add_scores, grow_tree
-from stressrank.learn.classifiers.tuning import inner_splits
-from stressrank.learn.metrics import auroc
+from stressrank.core.metrics import auroc
+from stressrank.papers.classifiers.adaboost import AdaBoost
+from stressrank.papers.classifiers.elimination import eliminate, select_features
+from stressrank.papers.classifiers.forest import RandomForest, rank_columns
+from stressrank.papers.classifiers.registry import make_classifier
+from stressrank.papers.classifiers.svm import RadialSvm
+from stressrank.papers.classifiers.sweep import Sweep
+from stressrank.papers.classifiers.tree_kernels import NODE, Rules, add_scores, grow_tree
+from stressrank.papers.classifiers.tuning import inner_splits
 from stressrank.protocol.grids import Grids
 
 
@@ -70,10 +70,13 @@ def test_the_svms_kernel_is_symmetric_for_repeated_genes_with_large_counts():
 @given(st.integers(0, 1000), st.integers(1, 4), st.sampled_from([20, 50]), st.sampled_from([0, 1, 5]))
 def test_a_tree_that_tries_every_column_equals_scikit_learns(seed, depth, min_split, decimals):
     matrix, positive, _, _ = problem(600, 10, seed)
-    matrix, rng = matrix.round(decimals), np.random.default_rng(seed)
+    matrix = matrix.round(decimals)
+    rng = np.random.default_rng(seed)
     weights = rng.random(len(matrix)) * (rng.random(len(matrix)) < 0.7)
     theirs = DecisionTreeClassifier(max_depth=depth, min_samples_split=min_split).fit(matrix, positive, weights)
-    nodes, rules, scores = np.empty(600, NODE), Rules(10, depth, min_split), np.zeros(len(matrix))
+    nodes = np.empty(600, NODE)
+    rules = Rules(10, depth, min_split)
+    scores = np.zeros(len(matrix))
     count = grow_tree(rank_columns(matrix), positive * 1.0, weights, rules, rng, nodes)
     add_scores(matrix.T.copy(), nodes, np.array([0, count]), rules, scores)
     # Two columns may part the training genes alike, and other genes differently.
@@ -108,7 +111,7 @@ def test_a_kernel_holds_a_bounded_sample_of_many_genes():
 
 
 def test_the_forest_takes_a_sparse_matrix_as_a_dense_one_whatever_the_blocks(monkeypatch):
-    monkeypatch.setattr("stressrank.learn.classifiers.forest._BLOCK", 1024)
+    monkeypatch.setattr("stressrank.papers.classifiers.forest._BLOCK", 1024)
     matrix = (np.random.default_rng(0).random((2200, 2100)) < 0.05).astype(np.float32)
     positive = matrix[:, -5:].any(axis=1)
     dense, thin = (
@@ -169,7 +172,7 @@ def test_selection_equals_rfecv_where_both_drop_one_at_a_time():
 def test_networks_have_the_papers_sizes_and_learn_as_keras_does(architecture, weights):
     import keras
 
-    from stressrank.learn.classifiers.networks import Network, build
+    from stressrank.papers.classifiers.networks import Network, build
 
     matrix, positive, new, truth = problem(1200, 44)
     keras.utils.set_random_seed(0)

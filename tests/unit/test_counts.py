@@ -65,7 +65,8 @@ def test_a_sample_file_that_is_cut_short_or_misnamed_is_named(write, sheet):
         checked(input=sheet, counts=files)
 
 
-WHOLE, PARTS = "30\t31\t32\t33", ("20\t21\t22\t23", "10\t10\t10\t10")
+WHOLE = "30\t31\t32\t33"
+PARTS = ("20\t21\t22\t23", "10\t10\t10\t10")
 OTHER = "70\t70\t70\t70"
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from stressrank.errors import InputError
-from stressrank.evidence.expression.design import plan_designs
 from stressrank.io.samples import read_sheet
 from stressrank.io.tables import write_table
+from stressrank.sources.expression.design import plan_designs
 
 
 def sheet(write, header, *rows, **options):

@@ -3,9 +3,10 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stressrank.io.labels import Labels
-from stressrank.learn.folds import family_folds, grouped_folds, inner_folds, make_folds, random_folds
-from stressrank.learn.relatives import family_numbers, twins_alone
+from stressrank.core.folds import family_folds, grouped_folds, inner_folds, random_folds
+from stressrank.core.labels import Labels
+from stressrank.evaluate.folds import make_folds
+from stressrank.evaluate.relatives import family_numbers, twins_alone
 
 GENES = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 25)), min_size=5, max_size=200)
 
@@ -28,7 +29,8 @@ def test_no_family_is_split(genes, folds, seed):
 
 def test_family_folds_are_balanced_and_differ_between_repeats():
     rng = np.random.default_rng(0)
-    families, strata = rng.zipf(1.3, 5000) % 900 + rng.integers(300, size=5000), (rng.random(5000) < 0.05).astype(int)
+    families = rng.zipf(1.3, 5000) % 900 + rng.integers(300, size=5000)
+    strata = (rng.random(5000) < 0.05).astype(int)
     first, second = (family_folds(strata, families, 5, np.random.default_rng(seed)) for seed in (1, 2))
     assert np.ptp(np.bincount(first[strata == 1])) <= 0.2 * strata.sum() / 5
     assert pd.crosstab(first, second).max(axis=None) < 500

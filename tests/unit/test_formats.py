@@ -5,8 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stressrank.errors import InputError
-from stressrank.evidence.expression.layer import expression_layer
-from stressrank.evidence.interactions import interactions_layer
 from stressrank.io.de_tables import read_de_table
 from stressrank.io.edges import read_edges
 from stressrank.io.families import read_users_families
@@ -17,10 +15,12 @@ from stressrank.io.regions import read_regions
 from stressrank.io.samples import read_sheet
 from stressrank.io.terms import read_terms
 from support.readers import read_counts
+from support.sources import expression_layer, interactions_layer
 
 A, B, C, D = GENES = [f"AT1G0{n}000" for n in range(1, 5)]
 INDEX = GeneIndex(GENES)
-GO1, GO2 = "GO:0000001", "GO:0000002"
+GO1 = "GO:0000001"
+GO2 = "GO:0000002"
 MD5 = "0123456789abcdef" * 2
 
 

@@ -12,7 +12,8 @@ READS = "".join(f"@r{number}\nACGTACGT\n+\nIIII55II\n" for number in range(3000)
 
 @pytest.mark.parametrize("content", [READS, READS.strip(), READS + b"\n\n", READS.replace(b"\n", b"\r\n")])
 def test_whole_files_are_counted_over_runs(write, content):
-    first, second = write(content, "a.fq"), write(gzip.compress(content), "b.fq.gz")
+    first = write(content, "a.fq")
+    second = write(gzip.compress(content), "b.fq.gz")
     found = inspect_reads([[first, second], [second, first]])
     assert (found.fragments, found.fault, found.notes) == (6000, None, [])
 

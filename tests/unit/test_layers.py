@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
 
+from stressrank.core.blocks import Sets
+from stressrank.core.layers import Layer
 from stressrank.errors import InputError
-from stressrank.evidence.expression.layer import expression_layer
-from stressrank.evidence.genomic import genomic_layer
-from stressrank.evidence.interactions import interactions_layer
-from stressrank.evidence.terms import terms_layer
+from stressrank.io.findings import Findings
 from stressrank.io.id_map import read_id_map
 from stressrank.io.ids import GeneIndex
-from stressrank.io.layers import Layer
 from support.machine import real_data
+from support.sources import expression_layer, genomic_layer, interactions_layer, terms_layer
 
 INDEX = GeneIndex(["g1", "g2", "g3", "g4"])
 ALIASES = "#string_protein_id\talias\tsource\n9.A\tg1\tx\n9.A2\tg1\tx\n9.B\tG2\tx\n9.C\tg3\tx\n9.D\tunknown\tx\n"
@@ -37,9 +36,11 @@ def test_rows_that_map_to_one_gene_are_averaged(write):
 def test_string_counts_distinct_partner_genes_above_each_score(write):
     links = [("A", "B", 900), ("A2", "B", 800), ("A", "A2", 999), ("A", "C", 700), ("B", "C", 400), ("B", "D", 950)]
     lines = "".join(f"9.{a} 9.{b} {score}\n9.{b} 9.{a} {score}\n" for a, b, score in links)
-    layer = interactions_layer(write(f"protein1 protein2 combined_score\n{lines}"), write(ALIASES, "a.txt"), INDEX)
+    findings = Findings()
+    path = write(f"protein1 protein2 combined_score\n{lines}")
+    layer = interactions_layer(path, write(ALIASES, "a.txt"), INDEX, findings=findings)
     assert columns(layer) == {"ppi_partners_400": [2, 1, 1, None], "ppi_partners_700": [1, 1, 0, None]}
-    assert layer.matches[0].unmatched == ["9.D"]
+    assert findings.matches[0].unmatched == ["9.D"]
 
 
 def test_string_scores_are_recombined_without_text_mining(write):
@@ -72,8 +73,8 @@ def test_terms_survive_the_trip_between_tasks(write, tmp_path):
     terms_layer([write("gene_id\tterm\ng1\tGO:1, GO:2\ng1\tGO:1\ng3\tGO:2\n")], INDEX).save(tmp_path / "layer")
     layer = Layer.load(tmp_path / "layer")
     assert columns(layer) == {"term_count": [2, None, 1, None]}
-    assert layer.links.names == ["GO:1", "GO:2"]
-    assert layer.links.matrix.toarray().tolist() == [[1, 1], [0, 0], [0, 1], [0, 0]]
+    assert layer.block(Sets).names == ["GO:1", "GO:2"]
+    assert layer.block(Sets).members.toarray().tolist() == [[1, 1], [0, 0], [0, 1], [0, 0]]
 
 
 @pytest.mark.parametrize(
@@ -99,14 +100,15 @@ def test_the_most_significant_probe_speaks_for_a_gene(write):
 
 def test_a_wide_table_of_terms_is_read_by_heading_or_refused(write):
     biomart = "Gene stable ID,Transcript stable ID,GO term accession\ng1,g1.1,GO:1\n"
-    assert terms_layer([write(biomart)], INDEX).links.names == ["GO:1"]
+    assert terms_layer([write(biomart)], INDEX).block(Sets).names == ["GO:1"]
     with pytest.raises(InputError, match="needs a column 'term'"):
         terms_layer([write("gene_id,symbol,note\ng1,ABC,PF1\n")], INDEX)
 
 
 def test_scores_on_an_unknown_scale_give_degree_and_a_note(write):
-    layer = interactions_layer(write("gene_a,gene_b,score\ng1,g2,4.5\n"), None, INDEX)
-    assert columns(layer) == {"ppi_degree": [1, 1, None, None]} and "every interaction counts" in layer.notes[0]
+    findings = Findings()
+    layer = interactions_layer(write("gene_a,gene_b,score\ng1,g2,4.5\n"), None, INDEX, findings=findings)
+    assert columns(layer) == {"ppi_degree": [1, 1, None, None]} and "every interaction counts" in findings.notes[0]
 
 
 def test_a_list_covers_only_the_genes_on_it(write):

@@ -8,17 +8,21 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn import metrics
 
-from stressrank.evidence.proteins.layer import proteins_layer
-from stressrank.io.labels import OTHER_STRESS, POSITIVE, UNLABELLED, Labels
-from stressrank.io.layers import Layer, Links, load_layers
-from stressrank.learn.background import choose_background, sample_genes
-from stressrank.learn.evaluation import Task, cross_validate
-from stressrank.learn.evidence import Evidence
-from stressrank.learn.folds import random_folds
-from stressrank.learn.metrics import fold_metrics, precision_at_top
-from stressrank.learn.models import model_maker
-from stressrank.learn.ranking import rank_genes
+from stressrank.core.background import choose_background, sample_genes
+from stressrank.core.blocks import Columns, Sets
+from stressrank.core.evidence import Evidence
+from stressrank.core.folds import random_folds
+from stressrank.core.labels import OTHER_STRESS, POSITIVE, UNLABELLED, Labels
+from stressrank.core.layers import Layer, load_layers
+from stressrank.core.metrics import fold_metrics, precision_at_top
+from stressrank.evaluate.assessment import Effort
+from stressrank.evaluate.cross_validation import cross_validate
+from stressrank.evaluate.ranking import rank_genes
+from stressrank.evaluate.task import Task
+from stressrank.papers.models import model_maker
 from stressrank.protocol.learning import Learning
+from stressrank.sources.proteins.source import describe_proteins
+from support.simulated import make_layers
 
 DEFAULT = model_maker(Learning())
 SMALL_GRIDS = {
@@ -42,14 +46,35 @@ def test_a_sample_keeps_its_limits_and_its_weights_restore_each_class(classes, l
     np.testing.assert_allclose(np.bincount(classes[chosen], weights, minlength=3), sizes)
 
 
+def columns_layer(name, **columns):
+    table = pd.DataFrame(columns)
+    return Layer(name, len(table), [Columns(table)])
+
+
 def three_folds(task):
     return random_folds(task.classes, 3, np.random.default_rng(0))[None]
 
 
 def unrelated(task):
     """A table of folds for genes that have no relatives."""
-    folds, alone = three_folds(task)[0], np.arange(len(task.classes))
+    folds = three_folds(task)[0]
+    alone = np.arange(len(task.classes))
     return pd.DataFrame({"random_1": folds, "copies": alone, "family": alone, "family_1": folds})
+
+
+@pytest.fixture(scope="module")
+def relabelled(task, study, checked, tmp_path_factory):
+    """The first fold's genes get labels at random, and all the evidence is made again, homology included."""
+    folder = tmp_path_factory.mktemp("relabelled")
+    held_out = three_folds(task)[0] == 0
+    classes = np.where(held_out, np.random.default_rng(1).integers(3, size=len(held_out)), task.classes)
+    stresses = pd.Series(classes, Labels.load(checked / "labels.json").gene_ids).map(
+        {POSITIVE: "drought", OTHER_STRESS: "other"}
+    )
+    stresses.dropna().rename("stress").rename_axis("gene_id").to_csv(folder / "labels.csv")
+    layers = make_layers(study, folder, folder / "labels.csv")
+    assert (folder / "references.faa").read_text() != (checked / "references.faa").read_text()
+    return replace(task, evidence=Evidence(load_layers(layers.values())), classes=classes)
 
 
 @pytest.mark.parametrize("background", ["genome", "labelled"])
@@ -66,16 +91,13 @@ def unrelated(task):
     ],
     ids=str,
 )
-def test_held_out_labels_and_cores_change_no_score(task, recipe, background):
+def test_held_out_labels_and_cores_change_no_score(task, relabelled, recipe, background):
     folds = three_folds(task)
     held_out = folds[0] == 0
-    changed = np.where(held_out, np.random.default_rng(1).integers(3, size=len(held_out)), task.classes)
     results = []
-    for classes, cpus in ((task.classes, 1), (changed, 3)):
-        compared = choose_background(background, classes, task.evidence.covered, "drought")[1]
-        results.append(
-            cross_validate(model_maker(Learning(**recipe)), Task(task.evidence, classes, compared), folds, 5, cpus)
-        )
+    for own, cpus in ((task, 1), (relabelled, 3)):
+        compared = choose_background(background, own.classes, own.evidence.covered, "drought")[1]
+        results.append(cross_validate(model_maker(Learning(**recipe)), replace(own, compared=compared), folds, 5, cpus))
     assert np.array_equal(results[0].scores[0, held_out], results[1].scores[0, held_out])
     assert np.array_equal(results[0].calls[0, held_out], results[1].calls[0, held_out])
     assert not np.array_equal(results[0].scores, results[1].scores)
@@ -97,7 +119,7 @@ def test_with_shuffled_labels_known_genes_rank_no_better_than_chance(task):
 def test_a_giant_family_costs_the_family_figures_and_nothing_else(task):
     is_known = (task.classes == POSITIVE).astype(int)
     folds = unrelated(task).assign(family=is_known, family_1=is_known)
-    ranked = rank_genes(task, folds, Learning(), 1, 2)
+    ranked = rank_genes(task, folds, Effort(repeats=1, cpus=2))
     assert ranked.metrics["method"].tolist() == [
         "default",
         "absolute fold change",
@@ -120,7 +142,8 @@ def test_the_background_is_the_genome_only_where_the_evidence_covers_it():
 
 def test_metrics_equal_scikit_learns():
     rng = np.random.default_rng(0)
-    truth, scores = rng.random(200) < 0.3, rng.random(200)
+    truth = rng.random(200) < 0.3
+    scores = rng.random(200)
     ours = fold_metrics(truth, scores, scores > 0.6)
     for name in ("accuracy", "precision", "recall", "f1"):
         assert ours[name] == pytest.approx(getattr(metrics, f"{name}_score")(truth, scores > 0.6))
@@ -132,25 +155,28 @@ def test_tied_genes_share_the_top_places():
 
 @pytest.mark.parametrize("kind", ["term", "number", "table of labelled genes only"])
 def test_evidence_that_gives_the_label_away_is_left_out_and_named(task, kind):
-    rng, positive = np.random.default_rng(0), task.classes == POSITIVE
-    noise = Layer("genomic", pd.DataFrame({"noise": rng.normal(size=len(positive))}))
+    rng = np.random.default_rng(0)
+    positive = task.classes == POSITIVE
+    values = pd.Series(rng.normal(size=len(positive)))
+    noise = columns_layer("genomic", noise=values)
     marks = np.column_stack([positive & (rng.random(len(positive)) < 0.95), rng.random(len(positive)) < 0.5])
     leak = {
-        "term": Layer("terms", noise.columns[[]], Links(sparse.csr_array(marks, dtype=np.float32), ["curated", "b"])),
-        "number": Layer("coexpression", pd.DataFrame({"curated": 5 * positive + noise.columns["noise"]})),
-        "table of labelled genes only": Layer(
-            "coexpression", pd.DataFrame({"curated": noise.columns["noise"].where(task.classes != UNLABELLED)})
-        ),
+        "term": Layer("terms", 600, [Sets(sparse.csr_array(marks, dtype=np.float32), ["curated", "b"])]),
+        "number": columns_layer("coexpression", curated=5 * positive + values),
+        "table of labelled genes only": columns_layer("coexpression", curated=values.where(task.classes != UNLABELLED)),
     }[kind]
-    leaky, folds = replace(task, evidence=Evidence([noise, leak])), unrelated(task)
-    ranked = rank_genes(leaky, folds, Learning(), 1, 2)
+    leaky = replace(task, evidence=Evidence([noise, leak]))
+    folds = unrelated(task)
+    ranked = rank_genes(leaky, folds, Effort(repeats=1, cpus=2))
     assert ranked.metrics["auroc"][0] < 0.62 and "left out: curated" in " ".join(ranked.summary["notes"])
-    assert rank_genes(replace(leaky, leave_out_leaks=False), folds, Learning(), 1, 2).metrics["auroc"][0] > 0.85
+    assert (
+        rank_genes(replace(leaky, leave_out_leaks=False), folds, Effort(repeats=1, cpus=2)).metrics["auroc"][0] > 0.85
+    )
 
 
 def test_constant_evidence_ranks_at_chance(task):
-    flat = replace(task, evidence=Evidence([Layer("genomic", pd.DataFrame({"same": np.ones(600)}))]))
-    ranked = rank_genes(flat, unrelated(task), Learning(), 1, 2)
+    flat = replace(task, evidence=Evidence([columns_layer("genomic", same=np.ones(600))]))
+    ranked = rank_genes(flat, unrelated(task), Effort(repeats=1, cpus=2))
     assert ranked.metrics["auroc"][0] == pytest.approx(0.5, abs=0.05)
 
 
@@ -162,10 +188,10 @@ def test_default_scores_are_calibrated(task):
 
 @pytest.mark.parametrize("recipe", [{}, {"model": "forest", "features": ["genomic", "AAC"]}], ids=str)
 def test_proteins_given_only_for_the_known_genes_are_left_out(task, recipe):
-    rng, known = np.random.default_rng(0), np.flatnonzero(task.classes == POSITIVE).tolist()
-    proteins = proteins_layer({gene: "".join(rng.choice(list("ACDEFGHIK"), 50)) for gene in known}, 600, None)
-    leaky = replace(
-        task, evidence=Evidence([Layer("genomic", pd.DataFrame({"noise": rng.normal(size=600)})), proteins])
-    )
+    rng = np.random.default_rng(0)
+    known = np.flatnonzero(task.classes == POSITIVE).tolist()
+    sequences = {gene: "".join(rng.choice(list("ACDEFGHIK"), 50)) for gene in known}
+    proteins = Layer("proteins", 600, describe_proteins(sequences, 600), from_sequence=True)
+    leaky = replace(task, evidence=Evidence([columns_layer("genomic", noise=rng.normal(size=600)), proteins]))
     result = cross_validate(model_maker(Learning(**recipe)), leaky, three_folds(task), 1, 2)
     assert metrics.roc_auc_score(task.classes == POSITIVE, result.scores[0]) < 0.62

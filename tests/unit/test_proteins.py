@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stressrank.errors import InputError
-from stressrank.evidence.proteins.descriptors import DESCRIPTORS, describe
-from stressrank.evidence.proteins.homology import Searcher
-from stressrank.evidence.proteins.layer import Homology
-from stressrank.evidence.proteins.motifs import find_motifs
-from stressrank.evidence.proteins.scoring import mask_repeats, self_bits
+from stressrank.evaluate.relatives import family_numbers
 from stressrank.io.proteins import AMINO_ACIDS, parse_proteins, read_proteins
-from stressrank.learn.relatives import family_numbers
+from stressrank.sources.proteins.descriptors import DESCRIPTORS, describe
+from stressrank.sources.proteins.hits import ReferenceProteins
+from stressrank.sources.proteins.homology import Searcher
+from stressrank.sources.proteins.motifs import find_motifs
+from stressrank.sources.proteins.scoring import mask_repeats, self_bits
 from support.machine import real_data
 from support.peers import read
 
@@ -95,17 +95,15 @@ def test_families_follow_shared_domains_and_not_repeats():
     domain, other, *tails = random_proteins(7, 60)
     proteins = [domain + tails[0], tails[1] + domain, other + "Q" * 60, tails[2] + "Q" * 60, domain + other[:40]]
     assert "QQQQ" not in mask_repeats(proteins[2])
-    homology = Homology.of(Searcher(proteins[:4]).search(proteins), dict(enumerate(proteins[:4])))
-    assert pd.factorize(family_numbers(homology.families(), 5))[0].tolist() == [0, 0, 1, 2, 0]
+    families = ReferenceProteins.of(dict(enumerate(proteins[:4]))).families(Searcher(proteins[:4]).search(proteins))
+    assert pd.factorize(family_numbers(families.memberships, 5))[0].tolist() == [0, 0, 1, 2, 0]
 
 
 def test_the_papers_motifs_are_found_and_none_in_shuffled_proteins():
     cabbage = real_data("cabbage")
     proteins = read_proteins(cabbage / "proteins.faa").sequences
-    stress, family = (
-        read(cabbage / "labels.tsv")["stress"][list(proteins)],
-        read(cabbage / "folds.tsv")["family"][list(proteins)],
-    )
+    stress = read(cabbage / "labels.tsv")["stress"][list(proteins)]
+    family = read(cabbage / "folds.tsv")["family"][list(proteins)]
     rng = np.random.default_rng(0)
     shuffled = ["".join(rng.permutation(list(letters))) for letters in proteins.values()]
 

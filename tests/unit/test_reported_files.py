@@ -2,10 +2,8 @@
 
 import pytest
 
+from stressrank.core.blocks import Sets
 from stressrank.errors import InputError
-from stressrank.evidence.expression.layer import expression_layer
-from stressrank.evidence.interactions import interactions_layer
-from stressrank.evidence.terms import terms_layer
 from stressrank.io.de_tables import read_de_table
 from stressrank.io.families import read_users_families
 from stressrank.io.features import read_features
@@ -17,6 +15,7 @@ from stressrank.io.regions import read_regions
 from stressrank.io.samples import read_sheet
 from support.machine import case
 from support.readers import checked, read_counts
+from support.sources import expression_layer, interactions_layer, terms_layer
 
 
 def folder(number):
@@ -77,8 +76,8 @@ def test_go_annotations(number, name, annotations, with_first_term):
     ("name", "pairs", "terms"), [("interproscan_go.tsv", 24, 5), ("pfam_names.tsv", 24, 5), ("biomart.tsv", 18, None)]
 )
 def test_lists_of_terms(name, pairs, terms):
-    links = terms_layer([folder(7) / name], genes_of(7)).links
-    assert links.matrix.nnz == pairs and terms in (None, len(links.names))
+    links = terms_layer([folder(7) / name], genes_of(7)).block(Sets)
+    assert links.members.nnz == pairs and terms in (None, len(links.names))
 
 
 @pytest.mark.parametrize(
@@ -93,7 +92,7 @@ def test_sif_and_strings_web_export():
     assert (degree.sum(), degree.count(), degree[0], degree[6]) == (40, 26, 4, 1)
     by_alias = interactions_layer(folder(5) / "string_interactions.tsv", folder(5) / "aliases.txt", genes_of(5))
     by_name = interactions_layer(folder(5) / "string_interactions_locus_names.tsv", None, genes_of(5))
-    assert by_alias.matches[0].matched == 20 and by_alias.columns.equals(by_name.columns)
+    assert by_alias.covered.sum() == 20 and by_alias.columns.equals(by_name.columns)
     assert by_name.columns["ppi_partners_700"][:2].tolist() == [0, 4]
 
 

@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from stressrank.core.layers import Layer
 from stressrank.errors import InputError
-from stressrank.evidence.expression.design import plan_designs
-from stressrank.evidence.expression.mix_ups import check_conditions
 from stressrank.io.labels import read_labels
-from stressrank.io.layers import Layer
 from stressrank.io.samples import read_sheet
+from stressrank.sources.expression.design import plan_designs
+from stressrank.sources.expression.mix_ups import check_conditions
 from support.machine import case, real_data
 from support.peers import read
 from support.readers import read_counts
+from support.simulated import checked_counts, typed_inputs
 
 
 def sheet_of(write, conditions, **options):
@@ -51,7 +52,7 @@ def test_a_sample_of_another_condition_stops_the_check_by_name(cli, tmp_path, na
 
 def test_counts_from_reads_are_checked_when_they_are_merged(cli, tmp_path):
     counts = real_data("rice") / "counts.tsv.gz"
-    cli("merge-counts", "--input", case("samples/swapped.csv"), "--counts", counts, "--outdir", tmp_path)
+    cli("merge-counts", *typed_inputs(case("samples/swapped.csv"), counts, tmp_path), "--outdir", tmp_path)
     assert "NC1 is marked drought" in json.loads((tmp_path / "problems.json").read_text())[0]
 
 
@@ -135,7 +136,7 @@ def test_a_batch_column_gives_the_results_of_a_study_column(cli, study, checked,
     sheet = write((study / "samples_for_counts.csv").read_text().replace("study", "Batch"), "samples.csv")
     shared = ["--counts", study / "counts.tsv", *covariates, "--outdir", tmp_path]
     cli("check", "--input", sheet, *shared)
-    cli("de", "--input", tmp_path / "samples.tsv", *shared, "--cpus", 1)
+    cli("de", *checked_counts(tmp_path), "--outdir", tmp_path, "--cpus", 1)
     pd.testing.assert_frame_equal(read(tmp_path / "de_tolerant.tsv"), read(checked / "de_tolerant.tsv"))
 
 
@@ -146,8 +147,8 @@ def test_a_study_without_the_treatment_does_not_move_its_results(cli, tmp_path):
     pd.concat([pd.read_csv(rice / "samples.csv", index_col=0), root_samples]).to_csv(tmp_path / "both.csv")
     both = ["--input", tmp_path / "both.csv", "--outdir", tmp_path / "both"]
     cli("check", *both, "--counts", rice / "counts.tsv.gz", "--counts", tmp_path / "roots.csv")
-    cli("de", *both, "--counts", tmp_path / "both/counts.tsv")
-    cli("de", "--input", rice / "samples.csv", "--counts", rice / "counts.tsv.gz", "--outdir", tmp_path / "alone")
+    cli("de", *checked_counts(tmp_path / "both"), "--outdir", tmp_path / "both")
+    cli("de", *typed_inputs(rice / "samples.csv", rice / "counts.tsv.gz", tmp_path), "--outdir", tmp_path / "alone")
     alone = read(tmp_path / "alone/de_all.tsv")
     pd.testing.assert_frame_equal(read(tmp_path / "both/de_all_drought.tsv").loc[alone.index], alone)
 
@@ -157,7 +158,7 @@ def test_a_tables_name_changes_none_of_its_evidence(cli, checked, layers, tmp_pa
     for name in ("mine", "interaction_with_aba", "de_interaction"):
         (tmp_path / f"{name}.tsv").write_bytes((checked / "de_tolerant.tsv").read_bytes())
         table = ["--de_table", tmp_path / f"{name}.tsv"]
-        cli("expression-layer", "--genes", checked / "genes.txt", *table, "--outdir", tmp_path / name)
+        cli("layer", "expression", "--genes", checked / "genes.txt", *table, "--outdir", tmp_path / name)
         values.append(Layer.load(tmp_path / name).columns.to_numpy())
     np.testing.assert_array_equal(values[0], values[1])
     np.testing.assert_array_equal(values[0], values[2])

@@ -10,9 +10,9 @@ import pytest
 from scipy.special import logit
 
 from stressrank.io.proteins import read_proteins, write_fasta
-from stressrank.io.tables import read_own_table, write_table
+from stressrank.io.tables import write_table
 from stressrank.saved.model import SavedModel
-from support.simulated import command, layer_options
+from support.simulated import command, layer_options, read_result
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -25,12 +25,12 @@ def predict(model, proteins, *options):
 def apply(model, checked, layers, folder, *options, status=0):
     arguments = ["--stress", "drought", "--gene_ids", checked / "gene_ids.txt", *layer_options(layers)]
     done = command("apply-model", "--model", model, *arguments, *options, "--outdir", folder, status=status)
-    return done.output if status else read_own_table(folder / "drought/ranking.tsv").set_index("gene_id")
+    return done.output if status else read_result(folder / "drought/ranking.tsv").set_index("gene_id")
 
 
 @pytest.fixture(scope="module")
 def ranking(model):
-    return read_own_table(model.parent / "drought/ranking.tsv").set_index("gene_id")
+    return read_result(model.parent / "drought/ranking.tsv").set_index("gene_id")
 
 
 def test_on_its_own_evidence_it_gives_the_out_of_fold_scores_and_reasons(model, checked, layers, ranking, tmp_path):
@@ -55,7 +55,7 @@ def test_bare_proteins_get_the_sequence_model_and_the_same_scores_either_way(mod
     np.testing.assert_allclose(predicted["drought_score"], applied["score"], atol=1e-5)
     assert "sequence-only model was used" in (tmp_path / "drought/summary.json").read_text()
     said = command("predict", "--model", model, "--proteins", study / "proteins.faa").stderr
-    own = read_own_table(model.parent / "drought/metrics.tsv").query("method == 'sequence only'").iloc[0]
+    own = read_result(model.parent / "drought/metrics.tsv").query("method == 'sequence only'").iloc[0]
     assert "sequence-only model" in said and f"precision {own['precision']:.2f}" in said
     assert "needs evidence that was not given" in apply(model, checked, [layers["terms"]], tmp_path, status=1)
 
@@ -88,7 +88,7 @@ def test_an_unrelated_protein_under_a_known_genes_id_is_a_new_gene(model, rankin
 
 def test_terms_of_another_kind_count_as_lacking(model, checked, layers, study, write, tmp_path):
     terms = write((study / "terms.tsv").read_text().replace("DOMAIN", "PF").replace("PROCESS", "PTHR"))
-    command("terms-layer", "--genes", checked / "genes.txt", "--terms", terms, "--outdir", tmp_path / "terms")
+    command("layer", "terms", "--genes", checked / "genes.txt", "--terms", terms, "--outdir", tmp_path / "terms")
     apply(model, checked, (layers | {"terms": tmp_path / "terms"}).values(), tmp_path)
     assert "needs terms of its own kind" in (tmp_path / "drought/summary.json").read_text()
 
@@ -120,17 +120,17 @@ def test_a_protein_with_nothing_to_go_on_gets_no_call(model, study, tmp_path):
 
 def test_an_applied_model_shows_no_figures_as_the_new_genes_own(model, checked, layers, tmp_path):
     apply(model, checked, layers.values(), tmp_path)
-    assert read_own_table(tmp_path / "drought/metrics.tsv").empty
-    assert read_own_table(tmp_path / "drought/training_metrics.tsv")["auroc"].iloc[0] > 0.7
+    assert read_result(tmp_path / "drought/metrics.tsv").empty
+    assert read_result(tmp_path / "drought/training_metrics.tsv")["auroc"].iloc[0] > 0.7
     assert json.loads((tmp_path / "drought/summary.json").read_text())["verdict"] == "untested"
 
 
 def test_renamed_tables_and_deeper_counts_change_no_score(model, checked, layers, ranking, tmp_path):
-    deeper = read_own_table(checked / "de_tolerant.tsv")
+    deeper = read_result(checked / "de_tolerant.tsv")
     deeper["baseMean"] *= 8
     write_table(deeper, tmp_path / "interaction_with_aba.tsv")
     tables = ["--de_table", tmp_path / "interaction_with_aba.tsv", "--de_table", checked / "de_sensitive.tsv"]
-    command("expression-layer", "--genes", checked / "genes.txt", *tables, "--outdir", tmp_path / "expression")
+    command("layer", "expression", "--genes", checked / "genes.txt", *tables, "--outdir", tmp_path / "expression")
     again = apply(model, checked, (layers | {"expression": tmp_path / "expression"}).values(), tmp_path)
     np.testing.assert_allclose(again["score"][ranking.index], ranking["score"], atol=2e-3)
 
@@ -169,6 +169,9 @@ def test_every_released_format_opens_and_scores_as_it_did(archive, tmp_path):
     np.testing.assert_allclose(found["drought_score"], expected["drought_score"], atol=1e-4)
     pd.testing.assert_frame_equal(found[called], expected[called], atol=1e-4)
     assert called.mean() > 0.5
-    again = apply(model, tmp_path, (model / "_evidence").iterdir(), tmp_path)
+    folder = SavedModel(model).folder
+    for name in folder.manifest.layers:
+        folder.layer(name).save(tmp_path / "layers" / name)
+    again = apply(model, tmp_path, (tmp_path / "layers").iterdir(), tmp_path)
     stored = pd.read_parquet(model / "drought/ranking.parquet").set_index("gene_id")
     np.testing.assert_allclose(again["score"][stored.index], stored["score"], atol=1e-4)

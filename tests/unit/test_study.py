@@ -8,23 +8,23 @@ import yaml
 from jinja2 import Environment
 from scipy import stats
 
+from stressrank.cli.learning import load_task
+from stressrank.core.evidence import Genes
+from stressrank.core.folds import NEVER_TESTED
+from stressrank.core.labels import OTHER_STRESS, POSITIVE, Labels
 from stressrank.errors import InputError
-from stressrank.io.labels import OTHER_STRESS, POSITIVE, Labels
-from stressrank.learn.classifiers import sweep
-from stressrank.learn.default.model import DefaultModel
-from stressrank.learn.evidence import Genes
-from stressrank.learn.folds import NEVER_TESTED
-from stressrank.learn.models import model_maker
-from stressrank.learn.tasks import load_task
+from stressrank.model.default import DefaultModel
+from stressrank.papers.classifiers import sweep
+from stressrank.papers.jobs import join_jobs, run_job
+from stressrank.papers.models import model_maker
+from stressrank.papers.plan import count_study_fits, fit_to_evidence, jobs, trials
+from stressrank.papers.sections import study_sections
+from stressrank.papers.selection import selection_tables
+from stressrank.papers.trials import trial_runners
+from stressrank.papers.tuning import t_tests
 from stressrank.protocol import Protocol, read_protocol
-from stressrank.protocol.plan import count_study_fits, fit_to_evidence, jobs, trials
 from stressrank.report.results import StressResults
-from stressrank.report.study_sections import study_sections
 from stressrank.report.templating import LOADER, configure
-from stressrank.study.bench import benches
-from stressrank.study.jobs import join_jobs, run_job
-from stressrank.study.selection import selection_tables
-from stressrank.study.tuning import t_tests
 from support.machine import ROOT
 
 EVERY_PART = """
@@ -69,7 +69,9 @@ def task(labels, layers, protocol):
 @pytest.fixture(scope="module")
 def studied(task, protocol, labels):
     """The tables, and how many models were fitted for them."""
-    fits, make, fit = [], sweep.make_classifier, DefaultModel.fit
+    fits = []
+    make = sweep.make_classifier
+    fit = DefaultModel.fit
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sweep, "make_classifier", lambda *given: fits.append(1) or make(*given))
         patch.setattr(DefaultModel, "fit", lambda *given: fits.append(1) or fit(*given))
@@ -124,20 +126,20 @@ def test_every_table_has_its_section_and_every_plot_draws(studied):
 
 
 def test_no_held_out_label_reaches_any_trials_model(task, protocol, labels):
-    bench = benches(task, protocol, labels, "xgboost", 1, 2)[False]
-    held_out = (bench.folds[0] == 1) & task.compared
-    other = benches(with_flipped(task, held_out), protocol, labels, "xgboost", 1, 2)[False]
+    runner = trial_runners(task, protocol, labels, "xgboost", 1, 2)[False]
+    held_out = (runner.folds[0] == 1) & task.compared
+    other = trial_runners(with_flipped(task, held_out), protocol, labels, "xgboost", 1, 2)[False]
     planned = [trial for rows in trials(protocol, "xgboost", task.evidence.layers).values() for _, trial in rows]
     for trial in (trial for trial in planned if trial.split == "folds" and not trial.watch):
-        first, second = (own.run("xgboost", trial).scores[0] for own in (bench, other))
+        first, second = (own.run("xgboost", trial).scores[0] for own in (runner, other))
         assert np.array_equal(first[held_out], second[held_out]), trial
         assert not np.array_equal(first, second, equal_nan=True)
 
 
 def test_no_test_label_reaches_mlas_selection_or_tuning(task, protocol, labels):
-    bench = benches(task, protocol, labels, "svm", 1, 1)[False]
-    other = benches(with_flipped(task, bench.holdouts[0] != NEVER_TESTED), protocol, labels, "svm", 1, 1)[False]
-    first, second = (selection_tables(own, "AAC", labels.gene_ids, print) for own in (bench, other))
+    runner = trial_runners(task, protocol, labels, "svm", 1, 1)[False]
+    other = trial_runners(with_flipped(task, runner.holdouts[0] != NEVER_TESTED), protocol, labels, "svm", 1, 1)[False]
+    first, second = (selection_tables(own, "AAC", labels.gene_ids, print) for own in (runner, other))
     for name in ("selected_features", "selection_curve", "selected_settings", "candidates"):
         pd.testing.assert_frame_equal(first[name], second[name])
     assert not first["selected_models"].equals(second["selected_models"])
@@ -146,7 +148,7 @@ def test_no_test_label_reaches_mlas_selection_or_tuning(task, protocol, labels):
 @pytest.mark.parametrize("known", [10, 15, 25, 200])
 def test_a_holdout_gets_its_share_of_a_small_class(task, protocol, labels, known):
     few = replace(labels, known={"drought": list(range(known))})
-    holdouts = benches(task, protocol, few, "svm", 1, 1)[False].holdouts
+    holdouts = trial_runners(task, protocol, few, "svm", 1, 1)[False].holdouts
     assert np.abs((holdouts[:, :known] == 1).sum(axis=1) - 0.3 * known).max() <= 1
 
 

@@ -191,7 +191,8 @@ def test_any_name_becomes_a_plain_word(name):
 @pytest.mark.parametrize("odd", ["plain", "a,b", 'a"b'])
 def test_a_matrix_written_in_blocks_reads_back_whole(tmp_path, monkeypatch, name, odd):
     monkeypatch.setattr("stressrank.io.matrices._CELLS_PER_BLOCK", 4)
-    values, genes = np.random.default_rng(0).normal(size=(5, 2)).astype(np.float32), ["=1+1", odd, "c", "d", "e"]
+    values = np.random.default_rng(0).normal(size=(5, 2)).astype(np.float32)
+    genes = ["=1+1", odd, "c", "d", "e"]
     write_matrix(genes, ["x", "y"], values.__getitem__, path := tmp_path / "new" / name)
     is_text = name != "out.parquet"
     table = pd.read_csv(path, sep="," if name == "out.csv" else "\t") if is_text else pd.read_parquet(path)

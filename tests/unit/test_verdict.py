@@ -7,17 +7,18 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from stressrank.io.labels import POSITIVE
-from stressrank.io.layers import Layer
+from stressrank.core.blocks import Columns
+from stressrank.core.evidence import Evidence
+from stressrank.core.labels import POSITIVE
+from stressrank.core.layers import Layer
+from stressrank.evaluate.cross_validation import OutOfFold
+from stressrank.evaluate.task import Task
+from stressrank.evaluate.verdict import judge
 from stressrank.io.proteins import write_fasta
-from stressrank.io.tables import read_own_table
-from stressrank.learn.evaluation import OutOfFold, Task
-from stressrank.learn.evidence import Evidence
-from stressrank.learn.verdict import judge
 from stressrank.report.results import StressResults
 from stressrank.report.verdict import give_verdict
 from support.machine import case, real_data
-from support.simulated import command, rank_from_files
+from support.simulated import command, rank_from_files, read_result
 
 TRIADS = 200
 GENES = [f"Ta{triad:03}{genome}" for triad in range(TRIADS) for genome in "ABD"]
@@ -26,7 +27,7 @@ GENES = [f"Ta{triad:03}{genome}" for triad in range(TRIADS) for genome in "ABD"]
 class Ranked:
     def __init__(self, folder):
         self.summary = json.loads((folder / "summary.json").read_text())
-        self.tables = {name: read_own_table(folder / f"{name}.tsv") for name in ("metrics", "ranking")}
+        self.tables = {name: read_result(folder / f"{name}.tsv") for name in ("metrics", "ranking")}
         self.auroc = self.tables["metrics"].query("method == 'default'").set_index("folds")["auroc"]
         self.verdict = give_verdict(StressResults("drought", self.summary, self.tables, {}))
 
@@ -71,7 +72,8 @@ def test_triads_are_found_from_their_terms(triads, tmp_path):
 
 
 def test_triads_are_found_from_their_proteins(triads, tmp_path):
-    rng, letters = np.random.default_rng(0), list("ACDEFGHIKLMNPQRSTVWY")
+    rng = np.random.default_rng(0)
+    letters = list("ACDEFGHIKLMNPQRSTVWY")
     proteins = np.repeat(rng.choice(letters, (TRIADS, 120)), 3, axis=0)
     proteins = np.where(rng.random(proteins.shape) < 0.03, rng.choice(letters, proteins.shape), proteins)
     write_fasta(dict(zip(GENES, map("".join, proteins), strict=True)), tmp_path / "proteins.faa")
@@ -98,7 +100,7 @@ def test_row_numbers_are_no_evidence_under_any_tools_heading(write, tmp_path, he
     order = np.random.default_rng(0).permutation(len(GENES))
     table = write(f"{heading},gene_id,a\n" + "".join(f"{n},{GENES[n]},{n % 7}\n" for n in order), "features.csv")
     genes = write("\n".join([*GENES, ""]), "genes.txt")
-    command("genomic-layer", "--genes", genes, "--features", table, "--outdir", tmp_path / "layer")
+    command("layer", "genomic", "--genes", genes, "--features", table, "--outdir", tmp_path / "layer")
     assert Layer.load(tmp_path / "layer").columns.columns.tolist() == ["a"]
 
 
@@ -130,8 +132,13 @@ def test_the_paired_test_is_delongs():
     rng = np.random.default_rng(0)
     positive = np.arange(900) < 300
     shared = rng.normal(size=900)
-    ours, theirs = shared + rng.normal(size=900) + 0.9 * positive, shared + rng.normal(size=900) + 0.7 * positive
-    task = Task(Evidence([Layer("genomic", pd.DataFrame({"a": shared}))]), positive * POSITIVE, np.ones(900, bool))
+    ours = shared + rng.normal(size=900) + 0.9 * positive
+    theirs = shared + rng.normal(size=900) + 0.7 * positive
+    task = Task(
+        Evidence([Layer("genomic", 900, [Columns(pd.DataFrame({"a": shared}))])]),
+        positive * POSITIVE,
+        np.ones(900, bool),
+    )
 
     wins = [scores[positive, None] > scores[~positive] for scores in (ours, theirs)]
     lead = wins[0].astype(float) - wins[1]

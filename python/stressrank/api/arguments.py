@@ -14,10 +14,11 @@ FilePath = str | os.PathLike[str]
 Table: TypeAlias = FilePath | pd.DataFrame | pd.Series
 Tables: TypeAlias = Table | Sequence[Table]
 Sequences = FilePath | Mapping[str, str]
+OneFile: TypeAlias = Table | Sequences
 Names = str | Sequence[str]
 
 
-def as_file(parameter: str, given: Table | Sequences, stem: Path) -> Path:
+def as_file(parameter: str, given: OneFile, stem: Path) -> Path:
     """What is held in memory is written beside `stem`, so that it gets the same checks as a file."""
     if isinstance(given, Mapping):
         write_fasta(given, stem.with_suffix(".faa"))

@@ -2,75 +2,34 @@
 
 import os
 import tempfile
-from dataclasses import asdict
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Unpack
 
-from stressrank.api.arguments import FilePath, Names, Sequences, Table, Tables, as_file, as_files, as_names
+from stressrank.api.arguments import as_file, as_files, as_names
+from stressrank.api.parameters import Parameters
 from stressrank.api.result import Result
 from stressrank.api.steps import Steps
-from stressrank.checks.inputs import Inputs
+from stressrank.core.parameters import Kind, Parameter
 from stressrank.errors import InputError
 from stressrank.launch.environment import protocol_file
+from stressrank.settings.inputs import Inputs, checked_parameters
 
 
-def rank(
-    *,
-    labels: Table,
-    stress: Names = (),
-    background: Literal["genome", "labelled"] | None = None,
-    input: Table | None = None,
-    counts: Tables = (),
-    de_table: Tables = (),
-    control: str = "control",
-    covariates: Names = (),
-    trust_samples: Names = (),
-    features: Tables = (),
-    drop_features: Names = (),
-    terms: Tables = (),
-    ppi: Table | None = None,
-    ppi_aliases: Table | None = None,
-    proteins: Sequences | None = None,
-    embeddings: FilePath | None = None,
-    families: Table | None = None,
-    id_map: Table | None = None,
-    gff: FilePath | None = None,
-    regions: Table | None = None,
-    go_annotations: Table | None = None,
-    go_obo: FilePath | None = None,
-    protocol: FilePath = "default",
-    seed: int = 1,
-    cpus: int | None = None,
-) -> Result:
+def rank(*, seed: int = 1, cpus: int | None = None, **parameters: Unpack[Parameters]) -> Result:
     """Rank every gene for each stress, as the pipeline does from counts onward.
-
-    A table is a path or a data frame with the columns that its file would have. Gene IDs may be the index.
 
     Parameters
     ----------
-    labels : The known genes: `gene_id` and `stress`.
-    stress : The stresses to rank. By default, all that have enough known genes.
-    background : Whether to compare known genes with the whole genome, or with other stresses' genes.
-    input : The sample sheet: `sample` and `condition`.
-    counts : Genes by samples, or a list of such tables or of single samples' files.
-    de_table : Finished tables of fold changes, in place of `input` and `counts`.
-    control : The reference condition.
-    covariates : Further columns of the sample sheet to adjust for.
-    trust_samples : Samples whose condition is right although their counts look like another's.
-    features : Tables of numbers by gene, or lists of genes.
-    drop_features : Columns of `features` to leave out.
-    terms : Domains or other annotation: `gene_id` and `term`.
-    ppi, ppi_aliases : Interactions, and for STRING's IDs its file of aliases.
-    proteins : A FASTA file, or a dictionary of sequences by ID.
-    embeddings : An ESM-2 model's name or folder. It needs the `deep` extra.
-    families : `gene_id` and `family`.
-    id_map : Columns of equivalent IDs.
-    gff : The gene annotation.
-    regions : QTLs or lists of genes to rank within.
-    go_annotations, go_obo : For GO enrichment.
-    protocol : One of ours by name, or a YAML file.
     seed : The same seed gives the same ranking as the pipeline's.
     cpus : By default, all.
+    **parameters : The pipeline's, such as `labels`, `counts` and `proteins`. `help(stressrank.Parameters)` lists them.
+        A table is a path, or a data frame with the columns that its file would have. Gene IDs may be the index.
+        Proteins are a path, or a dictionary of sequences by ID. Several files or names go in a list.
+
+    Returns
+    -------
+    Each stress's ranking, figures and verdict, by the stress's name.
 
     Raises
     ------
@@ -84,48 +43,56 @@ def rank(
     >>> result["drought"].ranking.query("known == 0").head(10)
     >>> result.save("results")
     """
-    if background not in (None, "genome", "labelled"):
-        raise InputError(f"background is 'genome' or 'labelled', not '{background}'.")
-    work = tempfile.TemporaryDirectory(prefix="stressrank-")
-    given = Path(work.name) / "given"
-    single = {
-        "labels": labels,
-        "input": input,
-        "ppi": ppi,
-        "ppi_aliases": ppi_aliases,
-        "proteins": proteins,
-        "families": families,
-        "id_map": id_map,
-        "gff": gff,
-        "regions": regions,
-        "go_annotations": go_annotations,
-        "go_obo": go_obo,
-        "protocol": protocol_file(str(protocol)),
-    }
-    several = {"counts": counts, "de_table": de_table, "features": features, "terms": terms}
-    names = {"stress": stress, "covariates": covariates, "trust_samples": trust_samples, "drop_features": drop_features}
-    settings: dict[str, Any] = {"background": background, "control": control, "has_embeddings": bool(embeddings)}
-    settings |= {name: as_file(name, one, given / name) for name, one in single.items() if one is not None}
-    settings |= {name: tuple(as_files(name, own, given)) for name, own in several.items()}
-    settings |= {name: as_names(own) for name, own in names.items()}
+    given: dict[str, Any] = {name: value for name, value in parameters.items() if value is not None}
+    _check_names(given)
+    protocol = str(given.get("protocol", "default"))
+    given["protocol"] = protocol_file(protocol)
 
-    model = str(embeddings) if embeddings else None
-    steps = Steps(Inputs(**settings), model, seed, cpus or os.cpu_count() or 1, Path(work.name))
+    work = tempfile.TemporaryDirectory(prefix="stressrank-")
     try:
+        declared = checked_parameters()
+        folder = Path(work.name) / "given"
+        inputs = Inputs.of(**{name: _converted(name, value, declared[name], folder) for name, value in given.items()})
+        steps = Steps(inputs, seed, cpus or os.cpu_count() or 1, Path(work.name))
         steps.check()
         steps.make_evidence()
         steps.rank()
     except BaseException:
         work.cleanup()
         raise
-    recorded = _as_recorded(steps.inputs) | {"protocol": str(protocol), "seed": seed, "embeddings": model}
-    return Result(steps, recorded, work)
+    return Result(steps, _as_recorded(inputs) | {"protocol": protocol, "seed": seed, "demo": False}, work)
+
+
+def _check_names(given: Mapping[str, object]) -> None:
+    for name in given:
+        if name not in Parameters.__annotations__:
+            raise TypeError(f"rank() got an unexpected keyword argument '{name}'")
+    if "labels" not in given:
+        raise TypeError("rank() needs the keyword argument 'labels'")
+
+
+def _converted(name: str, value: Any, parameter: Parameter, folder: Path) -> Any:
+    """As the pipeline would pass it. What is held in memory is written to `folder`."""
+    if parameter.choices and value not in parameter.choices:
+        raise InputError(f"{name} is {' or '.join(map(repr, parameter.choices))}, not '{value}'.")
+    match parameter.kind:
+        case Kind.FILE | Kind.FILE_OR_TEXT:
+            return as_file(name, value, folder / name)
+        case Kind.FILES:
+            return as_files(name, value, folder)
+        case Kind.FOLDER:
+            return Path(value).expanduser().absolute()
+        case Kind.NAMES:
+            return as_names(value)
+        case Kind.TEXT:
+            return str(value)
+    return value
 
 
 def _as_recorded(inputs: Inputs) -> dict[str, Any]:
     """For parameters.json, where every file parameter is a list."""
-    recorded: dict[str, Any] = {"demo": False}
-    for name, value in asdict(inputs).items():
-        paths = [value] if isinstance(value, Path) else value
-        recorded[name] = [str(one) for one in paths] if isinstance(paths, list | tuple) else value
+    recorded = {}
+    for name, value in inputs.values().items():
+        listed = [value] if isinstance(value, Path) else value
+        recorded[name] = [str(one) for one in listed] if isinstance(listed, list | tuple) else value
     return recorded

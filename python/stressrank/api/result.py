@@ -15,7 +15,6 @@ from stressrank.api.steps import Steps
 from stressrank.errors import InputError
 from stressrank.io.files import read_json, write_json
 from stressrank.io.findings import Findings
-from stressrank.io.tables import read_own_table
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,13 +81,16 @@ class Result(Mapping[str, StressResult]):
         ----------
         outdir : A new or empty folder.
         """
-        folder, results = Path(outdir).expanduser(), self._steps.results
+        folder = Path(outdir).expanduser()
         if folder.exists() and (folder.is_file() or any(folder.iterdir())):
             raise InputError(f"{folder} is not empty. Give a new folder, so that nothing is overwritten.")
+        results = self._steps.results
         listing = results / "pipeline_info/files.json"
         if not listing.exists():
             shutil.rmtree(results / "model", ignore_errors=True)
             self._steps.finish(self._parameters)
+            for table in list(results.rglob("*.tsv")):
+                table.with_suffix(".parquet").unlink(missing_ok=True)
             # A later run of the pipeline then knows which files it may replace.
             files = [path.relative_to(results).as_posix() for path in results.rglob("*") if path.is_file()]
             write_json(sorted(files), listing)
@@ -97,7 +99,7 @@ class Result(Mapping[str, StressResult]):
 
 
 def _read(folder: Path) -> StressResult:
-    tables = {path.stem: read_own_table(path) for path in folder.glob("*.tsv")}
+    tables = {path.stem: pd.read_parquet(path) for path in folder.glob("*.parquet")}
     return StressResult(
         ranking=tables["ranking"].set_index("gene_id"),
         metrics=tables["metrics"],

@@ -1,31 +1,32 @@
 """The pipeline's steps, one after another in this process. Each is the very command that Nextflow would start."""
 
-import importlib
 import io
 import shutil
 from contextlib import redirect_stdout
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import click
 
-from stressrank.checks.inputs import Inputs
+from stressrank.cli.layer import command as layer_commands
+from stressrank.cli.task import command_named
 from stressrank.errors import InputError
 from stressrank.io.files import read_json, write_json
+from stressrank.settings.inputs import Inputs
+from stressrank.sources.proteins.source import Proteins
 
 
 @dataclass
 class Steps:
-    """`results` fills as a run's output folder does. All else goes in `work`."""
+    """`results` fills as a run's output folder does, with each table's Parquet beside it. All else goes in `work`."""
 
     inputs: Inputs
-    embeddings: str | None
     seed: int
     cpus: int
     work: Path
-    layers: list[Path] = field(default_factory=list)
+    layers: dict[str, Path] = field(default_factory=dict)
 
     @property
     def results(self) -> Path:
@@ -36,39 +37,35 @@ class Steps:
         return read_json(self.work / "check/plan.json")
 
     def check(self) -> None:
-        self._run("check", "check", **asdict(self.inputs), exit_zero=False)
+        self._run("check", "check", **self.inputs.values(), exit_zero=False)
         if self.plan["runs"]:
             raise InputError("The sample sheet names reads, which need the pipeline. From Python, give their counts.")
         if (self.work / "check/to_cluster").exists():
             raise InputError("This protocol's labels.max_identity needs CD-HIT, which only the pipeline runs.")
 
     def make_evidence(self) -> None:
-        inputs, protocol = self.inputs, self.plan["protocol"]
-        if inputs.input:
-            self._analyse_counts()
-        expression = self.results / "expression"
-        tables = {
-            "response": sorted(expression.glob("de_*")),
-            "interaction": sorted(expression.glob("interaction*")),
-            "de_table": inputs.de_table,
-        }
-        if any(tables.values()):
-            self._layer("expression", **tables, extended=protocol["expression"]["extended_features"])
-        if modules := sorted(expression.glob("modules_*")):
-            self._layer("coexpression", modules=modules)
-        if inputs.features:
-            self._layer("genomic", features=inputs.features, drop_features=inputs.drop_features)
-        if inputs.terms:
-            self._layer("terms", terms=inputs.terms)
-        if inputs.ppi:
-            self._layer("interactions", ppi=inputs.ppi, ppi_aliases=inputs.ppi_aliases, **protocol["interactions"])
-        if inputs.proteins:
-            self._analyse_proteins()
+        from_steps: dict[str, list[Path]] = {}
+        if self.inputs.input:
+            from_steps |= self._analyse_counts()
+        if self.inputs.proteins:
+            from_steps |= self._analyse_proteins()
+
+        given = self.inputs.values()
+        genes = {"genes": self._checked("genes.txt"), "id_map": self.inputs.id_map}
+        for source in self.plan["sources"]:
+            name = source["id"]
+            parameters = {parameter: given[parameter] for parameter in source["parameters"]}
+            made = {step: from_steps.get(step, []) for step in source["steps"]}
+            # Co-expression may find no modules.
+            if any(parameters.values()) or any(made.values()):
+                self.layers[name] = self.work / f"layer_{name}"
+                arguments = genes | parameters | made | source["from_protocol"]
+                _invoke(layer_commands.commands[name], **arguments, outdir=self.layers[name])
 
     def rank(self) -> None:
         shared = self._learning("learning.json")
-        folds = self._run("folds", "folds", **shared, families=self._checked("families.tsv")) / "folds.tsv"
-        self._publish(folds.parent, "features")
+        folds = self._run("folds", "folds", **shared, families=self._checked("families.parquet")) / "folds.parquet"
+        self._keep(folds.parent, "features")
         for stress in self.plan["stresses"]:
             self._run("rank", "rank", **shared, stress=stress["name"], clusters=[], folds=folds, cpus=self.cpus)
             shutil.copytree(self.work / "rank" / stress["id"], self.results / stress["id"])
@@ -76,8 +73,10 @@ class Steps:
 
     def finish(self, parameters: dict[str, Any]) -> None:
         """All that only a saved result needs."""
-        gene_table = self._run("gene-table", "gene_table", gene_ids=self._checked("gene_ids.txt"), layers=self.layers)
-        self._publish(gene_table, "features")
+        gene_table = self._run(
+            "gene-table", "gene_table", gene_ids=self._checked("gene_ids.txt"), layers=list(self.layers.values())
+        )
+        self._keep(gene_table, "features")
         if self._checked("references.faa"):
             self._find_motifs()
         if self.plan["jobs"]:
@@ -87,64 +86,78 @@ class Steps:
             "results/model",
             labels=self._checked("labels.json"),
             genes=self._checked("genes.txt"),
-            layers=self.layers,
+            layers=list(self.layers.values()),
             scorers=self.work / "rank/_scorers",
             protocol=self._checked("evidence.json"),
             references=self._checked("references.faa"),
-            esm=self._esm if self.embeddings else None,
+            esm=self._esm,
             id_map=self.inputs.id_map,
         )
         self._report(parameters)
 
-    def _analyse_counts(self) -> None:
-        inputs, settings = self.inputs, self.plan["protocol"]["expression"]
-        sheet = {"sheet": self._checked("samples.tsv"), "control": inputs.control}
-        design = sheet | {"covariates": inputs.covariates}
-        merging = {"counts": [self._checked("counts.tsv")], "trust_samples": inputs.trust_samples}
-        raw = self._run("merge-counts", "counts", **design, **merging) / "counts.tsv"
-        self._publish(raw.parent, "counts")
+    def _analyse_counts(self) -> dict[str, list[Path]]:
+        settings = self.plan["protocol"]["expression"]
+        samples = self._checked("samples.json")
+        merged = self._run(
+            "merge-counts",
+            "counts",
+            samples=samples,
+            counts=[self._checked("counts.parquet")],
+            trust_samples=self.inputs.trust_samples,
+        )
+        self._keep(merged, "counts")
+        raw = merged / "counts.parquet"
 
-        corrected = excluded = None
+        corrected = None
+        excluded = None
         if self.plan["correct_batches"]:
-            folder = self._run("correct-batches", "batches", **design, counts=raw, cpus=self.cpus)
-            self._publish(folder, "counts")
-            corrected = folder / "corrected_counts.tsv"
-            excluded = None if settings["keep_uncorrected_genes"] else folder / "uncorrected_genes.tsv"
+            folder = self._run("correct-batches", "batches", samples=samples, counts=raw, cpus=self.cpus)
+            self._keep(folder, "counts")
+            corrected = folder / "corrected_counts.parquet"
+            if not settings["keep_uncorrected_genes"]:
+                excluded = folder / "uncorrected_genes.parquet"
         tested = corrected if corrected and settings["test_corrected_counts"] else raw
         made = [
-            self._run("de", "de", **design, counts=tested, model_study=tested == raw, cpus=self.cpus),
-            self._run("pca", "pca", **sheet, counts=raw, corrected=corrected, exclude=excluded),
+            self._run("de", "de", samples=samples, counts=tested, model_study=tested == raw, cpus=self.cpus),
+            self._run("pca", "pca", samples=samples, counts=raw, corrected=corrected, exclude=excluded),
         ]
         for group in self.plan["network_groups"]:
             network = {"counts": corrected or raw, "group": group["name"], "exclude": excluded, "cpus": self.cpus}
-            made.append(self._run("coexpression", f"network_{group['id']}", **sheet, **network))
+            made.append(self._run("coexpression", f"network_{group['id']}", samples=samples, **network))
         for folder in made:
-            self._publish(folder, "expression")
+            self._keep(folder, "expression")
 
-    def _analyse_proteins(self) -> None:
-        genes, proteins, references = map(self._checked, ("genes.txt", "proteins.faa", "references.faa"))
-        hits = []
-        if references:
-            hits.append(self.work / "hits.parquet")
-            _invoke("homology", proteins=proteins, references=references, cpus=self.cpus, output=hits[0])
-        layer = self._run(
-            "proteins-layer", "proteins", genes=genes, proteins=proteins, references=references, hits=hits
-        )
-        self.layers.append(layer)
-        if self.embeddings:
-            (self.work / "embed").mkdir()
-            vectors = self._run("embed", "embed", proteins=proteins, model=self._esm, cpus=self.cpus) / "embeddings.npz"
-            self.layers.append(self._run("embeddings-layer", "embeddings", genes=genes, shards=[vectors]))
+        tables = self.results / "expression"
+        return {
+            "response_tests": sorted(tables.glob("de_*.parquet")),
+            "interaction_tests": sorted(tables.glob("interaction*.parquet")),
+            "modules": sorted(tables.glob("modules_*.parquet")),
+        }
+
+    def _analyse_proteins(self) -> dict[str, list[Path]]:
+        proteins = self.work / "check/proteins.faa"
+        made = {"sequences": [proteins]}
+        if references := self._checked("references.faa"):
+            hits = self.work / "hits.parquet"
+            _invoke(command_named("homology"), proteins=proteins, references=references, cpus=self.cpus, output=hits)
+            made |= {"references": [references], "hits": [hits]}
+        if self._esm:
+            folder = self._run("embed", "embed", proteins=proteins, model=self._esm, cpus=self.cpus)
+            made["embedded"] = [folder / "embeddings.npz"]
+        return made
 
     @cached_property
-    def _esm(self) -> Path:
-        folder = Path(str(self.embeddings))
-        return folder if folder.is_dir() else self._run("fetch-esm", "esm", name=self.embeddings)
+    def _esm(self) -> Path | None:
+        name = self.inputs.values()["embeddings"]
+        if not name:
+            return None
+        return Path(name) if Path(name).is_dir() else self._run("fetch-esm", "esm", name=name)
 
     def _interpret(self, stress: str) -> None:
-        inputs, ranking = self.inputs, self.results / stress / "ranking.tsv"
+        inputs = self.inputs
+        ranking = self.results / stress / "ranking.parquet"
         if inputs.regions:
-            self._run("regions", f"results/{stress}", ranking=ranking, regions=self._checked("regions.tsv"))
+            self._run("regions", f"results/{stress}", ranking=ranking, regions=self._checked("regions.parquet"))
         if inputs.go_obo:
             folder = self._run(
                 "enrichment",
@@ -156,7 +169,7 @@ class Steps:
                 go_annotations=inputs.go_annotations,
                 go_obo=inputs.go_obo,
             )
-            self._publish(folder, stress)
+            self._keep(folder, stress)
 
     def _find_motifs(self) -> None:
         self._run(
@@ -164,7 +177,8 @@ class Steps:
             "results/motifs",
             proteins=self._checked("references.faa"),
             labels=self._checked("labels.json"),
-            families=self._checked("families.tsv") or self.work / "proteins/families.tsv",
+            families=self._checked("families.parquet"),
+            layer=self.layers[Proteins.name],
         )
 
     def _study(self) -> None:
@@ -185,7 +199,7 @@ class Steps:
         (info / "versions.yml").write_text("".join(versions))
         tables = self.work / "for_report"
         tables.mkdir(exist_ok=True)
-        for pattern in ("expression/*.tsv", "features/columns.tsv", "motifs/*.tsv"):
+        for pattern in ("expression/*.parquet", "features/columns.parquet", "motifs/*.parquet"):
             for path in self.results.glob(pattern):
                 shutil.copy(path, tables)
         self._run(
@@ -204,29 +218,30 @@ class Steps:
 
     def _learning(self, protocol: str) -> dict[str, Any]:
         labels = self._checked("labels.json")
-        return {"labels": labels, "layers": self.layers, "protocol": self._checked(protocol), "seed": self.seed}
+        return {
+            "labels": labels,
+            "layers": list(self.layers.values()),
+            "protocol": self._checked(protocol),
+            "seed": self.seed,
+        }
 
     def _checked(self, name: str) -> Path | None:
         """A file that the check wrote, if the inputs called for it."""
         path = self.work / "check" / name
         return path if path.exists() else None
 
-    def _layer(self, name: str, **arguments: Any) -> None:
-        genes = {"genes": self._checked("genes.txt"), "id_map": self.inputs.id_map}
-        self.layers.append(self._run(f"{name}-layer", name, **genes, **arguments))
-
     def _run(self, command: str, folder: str, /, **arguments: Any) -> Path:
-        _invoke(command, **arguments, outdir=self.work / folder)
+        _invoke(command_named(command), **arguments, outdir=self.work / folder)
         return self.work / folder
 
-    def _publish(self, folder: Path, name: str) -> None:
+    def _keep(self, folder: Path, name: str) -> None:
+        """Copies a step's tables into the results."""
         (self.results / name).mkdir(parents=True, exist_ok=True)
-        for path in folder.glob("*.tsv"):
+        for path in [*folder.glob("*.tsv"), *folder.glob("*.parquet")]:
             shutil.copy(path, self.results / name)
 
 
-def _invoke(name: str, /, **arguments: Any) -> None:
+def _invoke(command: click.Command, /, **arguments: Any) -> None:
     """Its lines of progress are meant for a task's log."""
-    command = importlib.import_module(f"stressrank.cli.{name.replace('-', '_')}").command
     with redirect_stdout(io.StringIO()):
         click.Context(command).invoke(command, **arguments)

@@ -1,20 +1,17 @@
 """The genes to rank, from the annotation, the counts and the proteins or, with none of these, from the tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from stressrank.checks.inputs import Checked, Inputs
+from stressrank.checks.checked import Checked
 from stressrank.checks.transcriptome import check_transcriptome, join_counts
 from stressrank.errors import InputError, Problems
 from stressrank.io.annotation import read_annotation
-from stressrank.io.de_tables import DeTable, read_de_table
-from stressrank.io.features import read_features
-from stressrank.io.files import read_json
 from stressrank.io.genome import fasta_lengths
 from stressrank.io.id_map import IdMap, read_id_map
 from stressrank.io.id_systems import folded
@@ -25,6 +22,7 @@ from stressrank.io.limits import TERMS
 from stressrank.io.proteins import longest_isoforms, read_records
 from stressrank.io.tables import open_table
 from stressrank.reads.reference import place_on_genome
+from stressrank.settings.inputs import Inputs
 
 MAX_GENES = 500_000
 # Several transcripts may be one gene.
@@ -54,7 +52,7 @@ def check_genes(inputs: Inputs, checked: Checked, problems: Problems) -> None:
             _require_few_enough(
                 len(listing.ids), _MAX_IDS if listing.of == "transcripts" else MAX_GENES, listing.source
             )
-        genes = gather_genes(listings, id_map, cache(lambda: list(_words_of_other_inputs(inputs))))
+        genes = gather_genes(listings, id_map, cache(lambda: list(_words_of_other_inputs(inputs, checked))))
         _require_few_enough(len(genes.index), MAX_GENES, listings[0].source)
         checked.index = genes.index
         checked.findings.notes += genes.notes
@@ -92,40 +90,26 @@ def _join_proteins(records: Listing, genes: dict[str, str], index: GeneIndex, ch
     checked.coverage.append(np.isin(np.arange(len(index)), pairs["gene"]))
 
 
-def _words_of_other_inputs(inputs: Inputs) -> Iterator[set[str]]:
+def _words_of_other_inputs(inputs: Inputs, checked: Checked) -> Iterator[set[str]]:
     """They show whether the user's genes are called `X` or `X.1`. Their faults are named when they are read."""
-    for path in filter(None, [inputs.labels, *inputs.features, *inputs.de_table, *inputs.terms, inputs.families]):
+    of_evidence = [path for source in inputs.sources for path in source.files_with_gene_ids()]
+    for path in filter(None, [inputs.labels, *of_evidence, inputs.families]):
         with suppress(InputError), open_table(path, TERMS) as text:
             yield set(re.split(r"""[\s,;|"']+""", folded(text.read(_LETTERS_SEARCHED))))
-    if inputs.model:
-        with suppress(OSError, ValueError, KeyError):
-            yield set(map(folded, read_json(inputs.model / "labels.json")["gene_ids"]))
+    if checked.model:
+        yield set(map(folded, checked.model.labels().gene_ids))
 
 
 def _listed_in_tables(inputs: Inputs, id_map: IdMap, problems: Problems) -> list[Listing]:
-    """Lists add no genes."""
-    listings = []
-    for path in inputs.de_table:
-        with problems.collect():
-            table = read_de_table(path)
-            listings.append(table.listing(_likeliest_ids(table, inputs, id_map)))
-    for path in inputs.features:
-        with problems.collect():
-            values, _ = read_features(path, inputs.drop_features)
-            if not values.columns.empty:
-                listings.append(Listing(path.name, values.index.tolist(), "genes"))
-    if (inputs.features or inputs.de_table) and not listings and not problems.messages:
+    def best_for_labels(columns: Sequence[pd.Series]) -> pd.Series:
+        if inputs.labels:
+            with suppress(InputError):
+                labelled = read_labels(inputs.labels, list(inputs.stress))["gene_id"].unique().tolist()
+                return GeneIndex(labelled, id_map).best_of(columns)
+        return columns[0]
+
+    listing_sources = [source for source in inputs.sources if source.lists_genes and source.files]
+    listings = [listing for source in listing_sources for listing in source.listings(best_for_labels, problems)]
+    if listing_sources and not listings and not problems.messages:
         problems.add("Gene lists alone do not say which genes to rank. Add a gene table, counts or --gff.")
     return listings
-
-
-def _likeliest_ids(table: DeTable, inputs: Inputs, id_map: IdMap) -> pd.Series:
-    """The table's own gene IDs. Where it has probes instead, the column that the labels match best."""
-    if table.names_genes:
-        return table.ids[0]
-    filled = [ids for ids in [*table.ids[1:], table.ids[0]] if (ids != "").any()]
-    if inputs.labels:
-        with suppress(InputError):
-            labelled = read_labels(inputs.labels, inputs.stress)["gene_id"].unique().tolist()
-            return GeneIndex(labelled, id_map).best_of(filled)
-    return filled[0]

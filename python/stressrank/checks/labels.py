@@ -5,25 +5,22 @@ from difflib import get_close_matches
 
 import pandas as pd
 
-from stressrank.checks.inputs import Checked, Inputs
+from stressrank.checks.checked import Checked
+from stressrank.core.background import MIN_GENES
+from stressrank.core.labels import Labels
 from stressrank.errors import InputError, Problems, examples
 from stressrank.io.files import safe_name
 from stressrank.io.ids import GeneIndex, Match
-from stressrank.io.labels import Labels, read_labels
+from stressrank.io.labels import read_labels
 from stressrank.io.spelling import spell_like
 from stressrank.io.stress_names import OTHER, check_stress_names
-from stressrank.learn.background import MIN_GENES
+from stressrank.saved.folder import TOP_FILES
+from stressrank.settings.inputs import Inputs
 
 MAX_STRESSES = 50
 _UNMATCHED_NAMED = 40
-_TAKEN_FOLDERS = {
+_TAKEN_FOLDERS = TOP_FILES | {
     "code.zip",
-    "evidence.json",
-    "genes.txt",
-    "id_map.tsv",
-    "labels.json",
-    "model.json",
-    "references.faa",
     "simulated_inputs",
     "alignments",
     "counts",
@@ -82,7 +79,8 @@ def check_labels(inputs: Inputs, index: GeneIndex, checked: Checked) -> None:
         elif folder in _TAKEN_FOLDERS or folders.count(folder) > 1:
             problems.add(f"{name}: the name '{stress}' is taken by another output folder. Rename the stress.")
     problems.raise_if_any()
-    checked.labels, checked.stresses = labels, to_rank
+    checked.labels = labels
+    checked.stresses = to_rank
 
 
 def _on_unmatched(rows: pd.DataFrame, match: Match) -> dict[str, str]:
@@ -101,7 +99,7 @@ def _on_unmatched(rows: pd.DataFrame, match: Match) -> dict[str, str]:
 def check_labels_alone(inputs: Inputs) -> None:
     """What can be told where another fault hides the genes to rank."""
     assert inputs.labels
-    stresses = read_labels(inputs.labels, inputs.stress)["stress"]
+    stresses = read_labels(inputs.labels, list(inputs.stress))["stress"]
     check_stress_names(Counter(stresses), MIN_GENES, inputs.labels.name)
     _with_enough_genes(Counter(stresses), inputs.labels.name)
 

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-from stressrank.checks.inputs import Checked, Inputs
+from stressrank.checks.checked import Checked
 from stressrank.errors import InputError, Problems, examples
-from stressrank.evidence.expression.design import correctable_samples, plan_designs
-from stressrank.evidence.expression.mix_ups import check_conditions
 from stressrank.io.counts import Counts, counts_by_gene, read_count_files
 from stressrank.io.gene_columns import gene_heading, gene_ids
 from stressrank.io.gene_counts import merge_counts
@@ -13,6 +11,9 @@ from stressrank.io.ids import GeneIndex
 from stressrank.io.sample_names import SampleNames
 from stressrank.io.samples import Sheet, read_sheet
 from stressrank.io.tables import read_table
+from stressrank.settings.inputs import Inputs
+from stressrank.sources.expression.design import correctable_samples, plan_designs
+from stressrank.sources.expression.mix_ups import check_conditions
 
 
 def check_transcriptome(inputs: Inputs, checked: Checked, problems: Problems) -> list[Counts]:
@@ -89,7 +90,8 @@ def _check_runs(sheet: Sheet, inputs: Inputs, problems: Problems) -> None:
 
 
 def _plan_steps(sheet: Sheet, checked: Checked) -> None:
-    settings, notes = checked.protocol.expression, checked.findings.notes
+    settings = checked.protocol.expression
+    notes = checked.findings.notes
     usable = correctable_samples(sheet.samples)
     checked.correct_batches = usable["study"].nunique() > 1
     if alone := sheet.samples["study"].drop(usable.index).tolist():

@@ -4,12 +4,12 @@ import click
 import pandas as pd
 
 from stressrank.cli import options
+from stressrank.core.blocks import NO_ROW
+from stressrank.core.layers import load_layers
+from stressrank.evaluate.ranking import in_rank_order
+from stressrank.evaluate.verdict import untested
 from stressrank.io.files import read_lines, safe_name, write_json
-from stressrank.io.layers import load_layers
-from stressrank.io.tables import write_table
-from stressrank.learn.evidence import NEW
-from stressrank.learn.ranking import in_rank_order
-from stressrank.learn.verdict import untested
+from stressrank.io.tables import write_result
 from stressrank.saved.model import SavedModel
 
 
@@ -33,20 +33,23 @@ def command(
     outdir: Path,
 ) -> None:
     """Rank every gene for one stress with a saved model."""
-    saved, names, folder = SavedModel(model, id_map), read_lines(gene_ids), outdir / safe_name(stress)
+    saved = SavedModel(model, id_map)
+    names = read_lines(gene_ids)
+    folder = outdir / safe_name(stress)
     evidence, notes = saved.evidence(load_layers(layers), names)
     scorer, on_choice = saved.choose_scorer(stress, evidence)
     notes += on_choice + saved.notes({stress: scorer})
-    if (own := int((evidence.positions != NEW).sum())) < len(names):
+    own = int((evidence.positions != NO_ROW).sum())
+    if own < len(names):
         notes.append(
             f"{own:,} of these {len(names):,} genes were recognised as the model's own. If the others are too, under "
             "other IDs, give --id_map."
         )
-    write_table(in_rank_order(saved.score(stress, scorer, evidence, names, cpus), seed), folder / "ranking.tsv")
+    write_result(in_rank_order(saved.score(stress, scorer, evidence, names, cpus), seed), folder / "ranking.tsv")
 
     # Nothing was measured on these genes, so the model's own figures stand apart.
     of_training = pd.DataFrame(scorer.metrics)
-    write_table(of_training.head(0), folder / "metrics.tsv")
-    write_table(of_training, folder / "training_metrics.tsv")
+    write_result(of_training.head(0), folder / "metrics.tsv")
+    write_result(of_training, folder / "training_metrics.tsv")
     about = {"stress": stress, "model": scorer.summary["model"], "background": scorer.summary["background"]}
     write_json(about | untested() | {"notes": notes, "training_run": scorer.summary}, folder / "summary.json")

@@ -8,27 +8,25 @@ from stressrank.cli import options
 from stressrank.errors import InputError
 from stressrank.io.files import write_lines
 from stressrank.io.findings import Findings
-from stressrank.io.gene_counts import read_gene_counts
-from stressrank.io.samples import read_sheet
-from stressrank.io.tables import write_table
+from stressrank.io.gene_counts import as_count_table, read_gene_counts
+from stressrank.io.samples import Sheet
+from stressrank.io.tables import write_result
 
 
 @click.command()
-@options.sheet
+@options.samples
 @options.counts
-@options.control
-@options.covariates
 @options.cpus
 @options.outdir
-def command(sheet: Path, counts: Path, control: str, covariates: list[str], cpus: int, outdir: Path) -> None:
+def command(samples: Path, counts: Path, cpus: int, outdir: Path) -> None:
     """Remove differences between studies with ComBat-seq."""
     if not find_spec("inmoose"):
         raise InputError("Batch correction needs inmoose: install stressrank with its `batch` extra.")
-    from stressrank.evidence.expression.batches import correct_batches
+    from stressrank.sources.expression.batches import correct_batches
 
-    samples = read_sheet(sheet, control, covariates)
-    corrected = correct_batches(read_gene_counts(counts, samples.samples.index.tolist()), samples, cpus)
-    write_table(corrected.counts.astype("Int64").reset_index(), outdir / "corrected_counts.tsv")
-    write_table(corrected.uncorrected.reset_index(), outdir / "uncorrected_genes.tsv")
+    sheet = Sheet.load(samples)
+    corrected = correct_batches(read_gene_counts(counts, sheet.samples.index.tolist()), sheet, cpus)
+    write_result(as_count_table(corrected.counts), outdir / "corrected_counts.tsv")
+    write_result(corrected.uncorrected.reset_index(), outdir / "uncorrected_genes.tsv")
     write_lines([f"inmoose: '{version('inmoose')}'"], outdir / "versions.yml")
     Findings(corrected.notes).save(outdir)

@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from stressrank.cli import options
-from stressrank.evidence.proteins.descriptors import DESCRIPTORS, describe, descriptor_names
 from stressrank.io.matrices import write_matrix
 from stressrank.io.proteins import read_proteins
+from stressrank.sources.proteins.descriptors import DESCRIPTORS, describe, descriptor_names
 
 
 @click.command()

@@ -5,9 +5,9 @@ import click
 import numpy as np
 
 from stressrank.cli import options
-from stressrank.evidence.proteins.esm import Esm
 from stressrank.io.files import write_lines
 from stressrank.io.proteins import read_numbered
+from stressrank.sources.proteins.esm import Esm
 
 _PROTEINS_PER_PART = 500
 
@@ -20,7 +20,9 @@ _PROTEINS_PER_PART = 500
 def command(proteins: Path, model: Path, cpus: int, outdir: Path) -> None:
     """Embed proteins with ESM-2."""
     sequences = read_numbered(proteins)
-    esm, letters, parts = Esm(model, cpus), list(sequences.values()), []
+    esm = Esm(model, cpus)
+    letters = list(sequences.values())
+    parts = []
     for start in range(0, len(letters), _PROTEINS_PER_PART):
         parts.append(esm.embed(letters[start : start + _PROTEINS_PER_PART]))
         click.echo(f"Embedded {sum(map(len, parts)):,} of {len(letters):,} proteins.")

@@ -9,7 +9,7 @@ from stressrank.io.files import read_lines
 from stressrank.io.findings import Findings
 from stressrank.io.ids import read_gene_index
 from stressrank.io.ontology import read_annotations, read_ontology
-from stressrank.io.tables import read_own_table, write_table
+from stressrank.io.tables import write_result
 
 
 @click.command()
@@ -24,9 +24,10 @@ def command(
     ranking: Path, genes: Path, gene_ids: Path, id_map: Path | None, go_annotations: Path, go_obo: Path, outdir: Path
 ) -> None:
     """Find the GO processes of a ranking's top genes, with and without the known ones."""
-    index, ranked = read_gene_index(genes, id_map), read_own_table(ranking, ["gene_id", "known"])
+    index = read_gene_index(genes, id_map)
+    ranked = pd.read_parquet(ranking, columns=["gene_id", "known"])
     annotations, match = read_annotations(go_annotations, index)
     processes = Processes.of(annotations, len(index), read_ontology(go_obo))
     order = pd.Index(read_lines(gene_ids)).get_indexer(ranked["gene_id"])
-    write_table(enrich(processes, order, ranked["known"].to_numpy() == 1), outdir / "enrichment.tsv")
+    write_result(enrich(processes, order, ranked["known"].to_numpy() == 1), outdir / "enrichment.tsv")
     Findings(processes.notes, [match]).save(outdir)

@@ -5,7 +5,7 @@ from huggingface_hub import hf_hub_download
 
 from stressrank.cli import options
 from stressrank.errors import InputError
-from stressrank.evidence.proteins.esm_files import ESM_FILES
+from stressrank.sources.proteins.esm_files import ESM_FILES
 
 
 @click.command()

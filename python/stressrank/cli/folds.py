@@ -1,22 +1,22 @@
 from pathlib import Path
 
 import click
+import pandas as pd
 
 from stressrank.cli import options
-from stressrank.io.families import read_families
-from stressrank.io.labels import Labels
-from stressrank.io.layers import load_layers
-from stressrank.io.tables import write_table
-from stressrank.learn.evidence import Evidence
-from stressrank.learn.folds import make_folds
-from stressrank.learn.relatives import find_relatives
+from stressrank.core.evidence import Evidence
+from stressrank.core.labels import Labels
+from stressrank.core.layers import load_layers
+from stressrank.evaluate.folds import make_folds
+from stressrank.evaluate.relatives import find_relatives
+from stressrank.io.tables import write_result
 from stressrank.protocol import read_protocol
 
 
 @click.command()
 @options.checked_labels
 @options.layers
-@click.option("--families", type=options.FILE, help="families.tsv from `stressrank check`.")
+@click.option("--families", type=options.FILE, help="families.parquet from `stressrank check`.")
 @options.protocol
 @options.seed
 @options.outdir
@@ -26,9 +26,8 @@ def command(
     """Find the genes' relatives, and deal the genes into random and family-held-out folds."""
     known = Labels.load(labels)
     settings = read_protocol(protocol).learning
-    stated = read_families(families) if families else None
-    from_alignment = [folder / "families.tsv" for folder in layers if (folder / "families.tsv").exists()]
-    homologous = read_families(from_alignment[0]) if from_alignment else None
-    relatives = find_relatives(Evidence(load_layers(layers)), known.twins, stated, homologous)
+    stated = pd.read_parquet(families) if families else None
+    relatives = find_relatives(Evidence(load_layers(layers)), known.twins, stated)
     folds = make_folds(known, relatives, settings.folds, settings.repeats, seed)
-    write_table(folds.set_axis(known.gene_ids).reset_index(names="gene_id"), outdir / "folds.tsv")
+    folds.insert(0, "gene_id", known.gene_ids)
+    write_result(folds, outdir / "folds.tsv")

@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 
 from stressrank.cli import options
-from stressrank.evidence.proteins.homology import Searcher
 from stressrank.io.proteins import read_numbered
+from stressrank.sources.proteins.homology import Searcher
 
 
 @click.command()
@@ -17,7 +17,7 @@ from stressrank.io.proteins import read_numbered
 def command(proteins: Path, references: Path, cpus: int, output: Path) -> None:
     """Align proteins to the labelled ones, and write the hits as Parquet."""
     queries = read_numbered(proteins)
-    hits = Searcher(list(read_numbered(references).values())).search(list(queries.values()), cpus).tocoo()
-    pd.DataFrame({"gene": np.array(list(queries))[hits.row], "reference": hits.col, "bits": hits.data}).to_parquet(
-        output
-    )
+    searcher = Searcher(list(read_numbered(references).values()))
+    hits = searcher.search(list(queries.values()), cpus).tocoo()
+    genes = np.array(list(queries))[hits.row]
+    pd.DataFrame({"gene": genes, "reference": hits.col, "bits": hits.data}).to_parquet(output)

@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -21,24 +20,12 @@ genes = click.option("--genes", type=FILE, required=True, help="genes.txt from `
 id_map = click.option("--id_map", type=FILE, help="Table of equivalent IDs.")
 checked_labels = click.option("--labels", type=FILE, required=True, help="labels.json from `stressrank check`.")
 layers = click.option("--layer", "layers", type=FOLDER, multiple=True, required=True)
-sheet = click.option("--input", "sheet", type=FILE, required=True, help="Sample sheet.")
-counts = click.option("--counts", type=FILE, required=True, help="counts.tsv from `stressrank check`.")
-control = click.option("--control", default="control", help="The reference condition.")
-covariates = click.option("--covariates", callback=comma_list, help="Further sheet columns to adjust for.")
-trust_samples = click.option("--trust_samples", callback=comma_list, help="Samples whose condition is surely right.")
-drop_features = click.option("--drop_features", callback=comma_list, help="Gene table columns to leave out.")
+samples = click.option("--samples", type=FILE, required=True, help="samples.json from `stressrank check`.")
+counts = click.option("--counts", type=FILE, required=True, help="counts.parquet, from the check or a later step.")
 protocol = click.option("--protocol", type=FILE, help="Protocol file.")
 exclude = click.option("--exclude", type=FILE, help="Table of genes to leave out.")
 numbered_proteins = click.option("--proteins", type=FILE, required=True, help="From `stressrank check`.")
 output = click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
 gene_ids = click.option("--gene_ids", type=FILE, required=True, help="gene_ids.txt from `stressrank check`.")
-ranking = click.option("--ranking", type=FILE, required=True)
+ranking = click.option("--ranking", type=FILE, required=True, help="ranking.parquet from `stressrank rank`.")
 model = click.option("--model", type=FOLDER, required=True, help="A run's `model` folder.")
-
-
-def task(command: Callable) -> Callable:
-    """What `rank` and `study` both take."""
-    clusters = click.option("--clusters", type=FILE, multiple=True, help="CD-HIT's representatives.")
-    for option in (cpus, seed, protocol, clusters, layers, checked_labels, click.option("--stress", required=True)):
-        command = option(command)
-    return command

@@ -26,7 +26,9 @@ def command(model: Path, proteins: Path, reasons: bool, cpus: int) -> None:
     saved = SavedModel(model)
     read = read_proteins(proteins, saved.index)
     scorer = ProteinScorer(saved, cpus)
-    for note in ["This model was made from simulated data."] * saved.manifest.simulated + read.notes + scorer.notes:
+    if saved.manifest.simulated:
+        click.echo("This model was made from simulated data.", err=True)
+    for note in read.notes + scorer.notes:
         click.echo(note, err=True)
     for stress, own in scorer.scorers.items():
         click.echo(_FIGURES.format(stress, **quality(own)), err=True)

@@ -4,18 +4,21 @@ import click
 import pandas as pd
 
 from stressrank.cli import options
+from stressrank.cli.learning import load_task, task_options
+from stressrank.core.labels import Labels
+from stressrank.evaluate.assessment import Effort
+from stressrank.evaluate.ranking import rank_genes
 from stressrank.io.files import safe_name, write_json
-from stressrank.io.labels import Labels
-from stressrank.io.tables import write_table
-from stressrank.learn.ranking import rank_genes
-from stressrank.learn.tasks import load_task
+from stressrank.io.tables import write_result
+from stressrank.papers.models import method_of
 from stressrank.protocol import read_protocol
-from stressrank.saved.packing import save_scorer
+from stressrank.saved.folder import FULL, SEQUENCE, write_stress
+from stressrank.saved.store import pack
 
 
 @click.command()
-@options.task
-@click.option("--folds", type=options.FILE, required=True, help="folds.tsv from `stressrank folds`.")
+@task_options
+@click.option("--folds", type=options.FILE, required=True, help="folds.parquet from `stressrank folds`.")
 @options.outdir
 def command(
     stress: str,
@@ -29,18 +32,24 @@ def command(
     outdir: Path,
 ) -> None:
     """Evaluate a model and rank every gene for one stress. What `save-model` needs goes in _scorers."""
-    known, recipe = Labels.load(labels), read_protocol(protocol).learning
-    dealt = pd.read_csv(folds, sep="\t", usecols=lambda name: name != "gene_id").set_axis(known.gene_ids)
-    ranked = rank_genes(load_task(stress, known, layers, clusters, recipe), dealt, recipe, seed, cpus, click.echo)
-    results, scorers = outdir / safe_name(stress), outdir / "_scorers" / safe_name(stress)
+    known = Labels.load(labels)
+    recipe = read_protocol(protocol).learning
+    task = load_task(stress, known, layers, clusters, recipe)
+    effort = Effort(recipe.repeats, seed, cpus, click.echo)
+    ranked = rank_genes(task, pd.read_parquet(folds).set_index("gene_id"), effort, method_of(recipe))
+
     ranking = ranked.ranking
     if known.given_ids:
-        ranking.insert(1, "given_id", ranking["gene_id"].map(dict(zip(known.gene_ids, known.given_ids, strict=True))))
+        given_ids = dict(zip(known.gene_ids, known.given_ids, strict=True))
+        ranking.insert(1, "given_id", ranking["gene_id"].map(given_ids))
     if stress in known.unmatched:
         ranked.summary["notes"].append(known.unmatched[stress])
-    write_table(ranking, results / "ranking.tsv")
-    write_table(ranked.metrics, results / "metrics.tsv")
+    results = outdir / safe_name(stress)
+    write_result(ranking, results / "ranking.tsv")
+    write_result(ranked.metrics, results / "metrics.tsv")
     write_json({"stress": stress} | ranked.summary, results / "summary.json")
-    for kind, scorer in ranked.scorers.items():
-        save_scorer(scorer, scorers / kind)
-    ranked.default_ranking.to_parquet(scorers / "ranking.parquet", index=True)
+
+    scorers = {FULL: pack(ranked.scorer)}
+    if ranked.sequence_scorer:
+        scorers[SEQUENCE] = pack(ranked.sequence_scorer)
+    write_stress(outdir / "_scorers" / safe_name(stress), scorers, ranked.default_ranking)

@@ -4,6 +4,7 @@ import click
 
 from stressrank.cli import options
 from stressrank.io.tables import write_table
+from stressrank.papers.sections import study_sections
 from stressrank.report.page import match_tables, render_report
 from stressrank.report.results import read_results
 
@@ -22,4 +23,5 @@ def command(
     results = read_results(stresses, tables, findings, parameters, versions)
     for name, table in match_tables(results.findings.matches).items():
         write_table(table, outdir / "features" / f"{name}.tsv")
-    (outdir / "report.html").write_text(render_report(results, outdir / "figures"), encoding="utf-8")
+    page = render_report(results, outdir / "figures", study_sections)
+    (outdir / "report.html").write_text(page, encoding="utf-8")

@@ -6,7 +6,8 @@ import pandas as pd
 from stressrank.cli import options
 from stressrank.io.files import read_json, write_json
 from stressrank.io.findings import Findings
-from stressrank.io.tables import write_table
+from stressrank.io.gene_counts import as_count_table
+from stressrank.io.tables import write_result
 from stressrank.reads.sample_counts import Limits, judge_sample
 
 
@@ -22,12 +23,13 @@ def command(samples: Path, folder: Path, min_mapped: int, min_counted: int, outd
     limits = Limits(min_mapped, min_counted)
     judged = [judge_sample(s["name"], s["strandedness"], folder / s["id"], limits) for s in listed]
     counts = pd.concat([sample.counts for sample in judged], axis=1)
-    write_table(counts.reset_index(names="gene_id"), outdir / "counts_from_reads.tsv")
+    outdir.mkdir(parents=True, exist_ok=True)
+    as_count_table(counts).to_parquet(outdir / "counts_from_reads.parquet")
     rows = {
         about["id"]: {"sample": about["name"], **sample.quality, "verdict": "FAIL" if sample.fault else "pass"}
         for about, sample in zip(listed, judged, strict=True)
     }
-    write_table(pd.DataFrame(rows.values()), outdir / "read_quality.tsv")
+    write_result(pd.DataFrame(rows.values()), outdir / "read_quality.tsv")
     shown = {name: {key: value for key, value in row.items() if key != "sample"} for name, row in rows.items()}
     section = {"id": "stressrank", "section_name": "Sample checks", "plot_type": "table", "data": shown}
     write_json(section, outdir / "stressrank_mqc.json")

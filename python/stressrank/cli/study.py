@@ -3,14 +3,14 @@ from pathlib import Path
 import click
 
 from stressrank.cli import options
-from stressrank.io.labels import Labels
-from stressrank.learn.tasks import load_task
+from stressrank.cli.learning import load_task, task_options
+from stressrank.core.labels import Labels
+from stressrank.papers.jobs import run_job
 from stressrank.protocol import read_protocol
-from stressrank.study.jobs import run_job
 
 
 @click.command()
-@options.task
+@task_options
 @click.option("--job", required=True, help="A model, or `selection of` and a set of descriptors.")
 @options.outdir
 def command(
@@ -25,7 +25,8 @@ def command(
     outdir: Path,
 ) -> None:
     """Run one job of a protocol's study."""
-    known, settings = Labels.load(labels), read_protocol(protocol)
+    known = Labels.load(labels)
+    settings = read_protocol(protocol)
     task = load_task(stress, known, layers, clusters, settings.learning)
     outdir.mkdir(parents=True, exist_ok=True)
     for name, table in run_job(job, task, settings, known, seed, cpus, click.echo).items():

@@ -4,9 +4,9 @@ import click
 import pandas as pd
 
 from stressrank.cli import options
-from stressrank.io.tables import write_table
+from stressrank.io.tables import write_result
+from stressrank.papers.jobs import join_jobs
 from stressrank.protocol import read_protocol
-from stressrank.study.jobs import join_jobs
 
 
 @click.command()
@@ -17,4 +17,4 @@ def command(jobs: list[Path], protocol: Path | None, outdir: Path) -> None:
     """Join the jobs of one stress's study into its tables."""
     parts = ((path.stem, pd.read_parquet(path)) for job in jobs for path in sorted(job.glob("*.parquet")))
     for name, table in join_jobs(parts, read_protocol(protocol).study.selection.candidates).items():
-        write_table(table, outdir / f"{name}.tsv")
+        write_result(table, outdir / f"{name}.tsv")

@@ -11,7 +11,8 @@ from stressrank.io.ontology import Ontology
 
 TOP_SHARE = 0.05
 MAX_FDR = 0.05
-POOLED, NEW_CANDIDATES = "all top genes", "new candidates"
+POOLED = "all top genes"
+NEW_CANDIDATES = "new candidates"
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Processes:
 
     @classmethod
     def of(cls, annotations: pd.DataFrame, genes: int, ontology: Ontology) -> "Processes":
-        ids, (codes, given) = ontology.names.index, annotations["term"].factorize()
+        ids = ontology.names.index
+        (codes, given) = annotations["term"].factorize()
         current = given.map(ontology.current)
         places = ids.get_indexer(current)[codes]
         edges = np.array([ids.get_indexer(end) for end in (ontology.parents.index, ontology.parents)])
@@ -42,7 +44,7 @@ class Processes:
             f"{len(lost):,} of {len(annotations):,} GO annotations were left out: their terms, such as "
             f"{''.join(lost[:1])}, are obsolete or not in the ontology file."
         )
-        return cls(member[:, held], terms, [note] * bool(len(lost)))
+        return cls(member[:, held], terms, [note] if len(lost) else [])
 
     def test(self, chosen: np.ndarray, population: np.ndarray) -> pd.DataFrame:
         """The hypergeometric test of every process that the population has, most significant first."""
@@ -52,7 +54,8 @@ class Processes:
         table = self.terms.assign(top_genes=hits, all_genes=sizes)[sizes > 0]
         pairs, which = np.unique(table[["top_genes", "all_genes"]], axis=0, return_inverse=True)
         p_values = hypergeom.sf(pairs[:, 0] - 1, len(population), pairs[:, 1], len(chosen))[which]
-        fold = table["top_genes"] / max(len(chosen), 1) / (table["all_genes"] / len(population))
+        share_at_top = table["top_genes"] / max(len(chosen), 1)
+        fold = share_at_top / (table["all_genes"] / len(population))
         table = table.assign(fold_enrichment=fold, pvalue=p_values, fdr=false_discovery_control(p_values))
         return table.sort_values(["pvalue", "fold_enrichment"], ascending=[True, False])
 

@@ -24,7 +24,9 @@ _GFF_ID = re.compile(
     rf"(?:^|;)\s*(ID|Parent|Name|geneID|Locus_id|Derives_from|Alias|Accession|Protein_Accession|{_NAMES})=([^;]+)"
 )
 # Where a transcript has no exons its coding parts stand in, and where a gene has neither, its whole span.
-_EXON, _CODING, _SPAN = 0, 1, 2
+_EXON = 0
+_CODING = 1
+_SPAN = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +117,8 @@ def _features(path: Path) -> Iterator[_Feature]:
                 continue
             try:
                 sequence, _, kind, start, end, _, strand, _, attributes = line.strip().split("\t")[:9]
-                first, last = int(start), int(end)
+                first = int(start)
+                last = int(end)
             except ValueError:
                 raise InputError(
                     f"{path.name}, line {number}: expected GFF3 or GTF, with nine tab-separated columns "

@@ -125,7 +125,8 @@ def _read_one_sample(path: Path, source: str, sample: str, format: CountsFormat)
     values = _numbers(table, table.headings(*format.counts), dot_is_decimal=True)
     column = values.columns[0]
     if len(format.counts) == 3:
-        forward, reverse = values["forward"].sum(), values["reverse"].sum()
+        forward = values["forward"].sum()
+        reverse = values["reverse"].sum()
         column = strandedness_of(forward / max(forward + reverse, 1))
     listing, naming = _listing(table, ids, format.of_transcripts)
     table.record(f"{format.name} of {sample}", [*naming, column])

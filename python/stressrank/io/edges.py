@@ -61,7 +61,8 @@ def read_edges(path: Path, *, text_mining: bool = False) -> Iterator[Edges]:
 def read_aliases(path: Path) -> Iterator[pd.DataFrame]:
     """Parts of `protein` and `alias`."""
     for table in read_table_parts(path, ("string_protein_id", "alias"), header=False, limit=NETWORK):
-        protein, alias = table.column("string_protein_id", position=0), table.column("alias", position=1)
+        protein = table.column("string_protein_id", position=0)
+        alias = table.column("alias", position=1)
         table.record("proteins' aliases", [protein.name, alias.name])
         yield pd.DataFrame({"protein": protein, "alias": alias})
 
@@ -88,14 +89,16 @@ def _from_plain_list(table: Table) -> Edges:
 
 def _from_sif(table: Table) -> Edges:
     """A row may have several partners. A node with none is paired with itself, and so has degree 0."""
-    nodes, partners = table.cells[SIF.a[0]], table.cells[SIF.b[0]]
+    nodes = table.cells[SIF.a[0]]
+    partners = table.cells[SIF.b[0]]
     table.record(SIF.name, [*SIF.a, *SIF.b])
     b = partners.where(partners != "", nodes).str.split(r"\t+", regex=True).explode().astype("str")
     return Edges(nodes[b.index], b)
 
 
 def _from_database(table: Table, format: EdgesFormat, text_mining: bool) -> Edges:
-    names_of_a, names_of_b = table.headings(*format.a), table.headings(*format.b)
+    names_of_a = table.headings(*format.a)
+    names_of_b = table.headings(*format.b)
     used = [*names_of_a, *names_of_b]
     if format.only and (heading := table.heading(format.only[0])):
         table = table.only(table.cells[heading].str.lower() == format.only[1])

@@ -28,11 +28,6 @@ def read_users_families(path: Path, index: GeneIndex) -> pd.DataFrame:
     return rows
 
 
-def read_families(path: Path) -> pd.DataFrame:
-    """A table of our own: each gene's position among the genes to rank, and its family."""
-    return pd.read_csv(path, sep="\t", dtype={"family": str}, na_filter=False)
-
-
 def _two_columns(table: Table, index: GeneIndex) -> pd.DataFrame:
     family = table.heading(*_FAMILY_HEADINGS)
     if family is None and table.cells.shape[1] != 2:

@@ -32,7 +32,8 @@ def holds_loci(column: pd.Series) -> bool:
 
 def gene_rows(table: Table, heading: object) -> Table:
     """Without totals, a header that is repeated, and sentences under the table."""
-    ids, first = table.cells[heading], table.cells.iloc[:, 0]
+    ids = table.cells[heading]
+    first = table.cells.iloc[:, 0]
     is_other = ids.where(ids != "", first).str.fullmatch(_SUMMARY_ROW, case=False)
     if table.has_header:
         is_other |= ids == heading

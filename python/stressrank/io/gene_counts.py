@@ -6,18 +6,21 @@ from pathlib import Path
 import pandas as pd
 
 from stressrank.errors import InputError, examples
-from stressrank.io.tables import read_own_table
 
 
 def read_gene_counts(path: Path, samples: Sequence[str] | None = None) -> pd.DataFrame:
     """Genes by these samples, in their order. NaN where a sample's file lacked the gene."""
-    table = read_own_table(path)
-    values = table.set_index(table.columns[0]).rename_axis("gene_id").astype(float).round()
+    values = pd.read_parquet(path).set_index("gene_id").astype(float)
     if samples is None:
         return values
     if missing := [name for name in samples if name not in values]:
         raise InputError(f"{path.name} has no column for {examples(missing)}.")
     return values[list(samples)]
+
+
+def as_count_table(counts: pd.DataFrame) -> pd.DataFrame:
+    """What `read_gene_counts` reads: whole numbers, after a column of gene IDs."""
+    return counts.round().astype("Int64").rename_axis("gene_id").reset_index()
 
 
 def merge_counts(tables: Sequence[tuple[str, pd.DataFrame]]) -> tuple[pd.DataFrame, list[str]]:
@@ -39,5 +42,5 @@ def merge_counts(tables: Sequence[tuple[str, pd.DataFrame]]) -> tuple[pd.DataFra
 
 def without_genes(counts: pd.DataFrame, listed: Path | None) -> pd.DataFrame:
     """Less the genes that a table of ours lists, and those that some sample lacks."""
-    unwanted = [] if listed is None else read_own_table(listed)["gene_id"]
+    unwanted = [] if listed is None else pd.read_parquet(listed)["gene_id"]
     return counts.drop(unwanted, errors="ignore").dropna()

@@ -20,7 +20,8 @@ _ENOUGH_MENTIONS = 5
 _MIN_SHARE_IN_DOUBT = 0.01
 _SHARED_STRETCH = 12
 # Of the proteins whose IDs differ only after the dot: the share that have a stretch in common.
-_LIKE_ISOFORMS, _LIKE_GENES = 0.6, 0.2
+_LIKE_ISOFORMS = 0.6
+_LIKE_GENES = 0.2
 
 
 @dataclass(frozen=True)
@@ -132,13 +133,15 @@ def _genes_by_map(ids: list[str], id_map: IdMap) -> dict[str, str]:
 
 def _are_isoforms(listing: Listing, stems: dict[str, str], mentions: Mentions) -> bool | None:
     """None if that matters and nothing tells."""
-    whole, bare = set(map(folded, stems)), set(map(folded, stems.values()))
+    whole = set(map(folded, stems))
+    bare = set(map(folded, stems.values()))
     # A file that lists `X` beside `X.1` tells them apart.
     if len(bare.intersection(map(folded, listing.ids))) > len(bare) / 2:
         return False
     is_used_whole = False
     for words in mentions():
-        confirming, using_whole = len(bare.intersection(words)), len(whole.intersection(words))
+        confirming = len(bare.intersection(words))
+        using_whole = len(whole.intersection(words))
         if confirming >= min(_ENOUGH_MENTIONS, len(bare) / 2) and confirming > 2 * using_whole:
             return True
         is_used_whole |= using_whole > 0

@@ -43,7 +43,8 @@ class _Names:
     """Genes by name, under each rule of spelling."""
 
     def __init__(self, names: Sequence[str], genes: Sequence[int | str]) -> None:
-        self._names, self._genes = names, genes
+        self._names = names
+        self._genes = genes
 
     @cached_property
     def by_case(self) -> dict[str, _Candidates]:

@@ -1,21 +1,17 @@
-"""Known stress genes."""
+"""The user's table of known stress genes."""
 
 import re
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from stressrank.errors import InputError
-from stressrank.io.files import read_json, write_json
 from stressrank.io.gene_columns import gene_heading, gene_ids, gene_rows
 from stressrank.io.ids import GeneIndex
 from stressrank.io.layout import compact
 from stressrank.io.stress_names import OTHER, is_usual_stress, stresses_of
 from stressrank.io.tables import GENE_HEADINGS, NO_VALUE, Table, read_table
 
-UNLABELLED, POSITIVE, OTHER_STRESS = 0, 1, 2
 _MEMBERSHIP = {"1": True, "yes": True, "true": True, "0": False, "no": False, "false": False}
 _TICKS = _MEMBERSHIP | dict.fromkeys(NO_VALUE, False) | {"n": False}
 _TICKS |= dict.fromkeys(["y", "x", "+", "1.0", "\u2713", "\u2714", "\u221a"], True) | {"0.0": False}
@@ -25,39 +21,6 @@ _NAMES_A_STRESS = r"stress(?:es|type)?\d*"
 _REMARK = r"(?:gene)?(?:description|annotation|function|product)|notes?|comments?|references?|pmid|doi"
 _NO_STRESS = r"validated|confirmed|verified|cloned|reviewed|published|known|tested|expressed|mutant|^(?:is)?(?:tf|deg)$"
 _SYMBOL_HEADINGS = ("symbol", "gene_symbol", "name")
-
-
-@dataclass(frozen=True)
-class Labels:
-    """Labels joined to the genes to rank."""
-
-    gene_ids: list[str]
-    known: dict[str, list[int]]
-    to_rank: list[str]
-    # Genes that one ID names, in the labels or the ID map, share labels and evidence, so they share a fold.
-    twins: list[list[int]]
-    # Known genes that the protocol keeps out of training and testing.
-    set_aside: list[int] = field(default_factory=list)
-    # Each gene as the labels spell it, or empty. There are none if the labels use the genes' own IDs.
-    given_ids: list[str] = field(default_factory=list)
-    # By stress: a sentence on the known genes that matched no gene.
-    unmatched: dict[str, str] = field(default_factory=dict)
-
-    def classes(self, stress: str | None) -> np.ndarray:
-        """Each gene's class for a stress: UNLABELLED, POSITIVE or OTHER_STRESS."""
-        classes = np.full(len(self.gene_ids), UNLABELLED)
-        for genes in self.known.values():
-            classes[genes] = OTHER_STRESS
-        if stress is not None:
-            classes[self.known[stress]] = POSITIVE
-        return classes
-
-    def save(self, path: Path) -> None:
-        write_json(asdict(self), path)
-
-    @classmethod
-    def load(cls, path: Path) -> "Labels":
-        return cls(**read_json(path))
 
 
 def read_labels(path: Path, stresses: list[str], index: GeneIndex | None = None) -> pd.DataFrame:

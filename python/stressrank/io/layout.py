@@ -56,7 +56,8 @@ def compact(heading: object) -> str:
 
 def split_line(line: str, delimiter: str) -> list[str]:
     if delimiter == WHITESPACE:
-        line, delimiter = " ".join(line.split()), " "
+        line = " ".join(line.split())
+        delimiter = " "
     if delimiter == "\t":
         return [cell.strip().strip('"').strip() for cell in line.rstrip("\n").split("\t")]
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
@@ -67,7 +68,8 @@ class Preview:
     """A file's first lines."""
 
     def __init__(self, name: str, lines: list[str]) -> None:
-        self.name, self.lines = name, lines
+        self.name = name
+        self.lines = lines
         self.content = [i for i, line in enumerate(lines) if line.strip(' \t\n,;"') and not line.startswith(_REMARKS)]
         if not self.content:
             raise InputError(f"{name} is empty.")

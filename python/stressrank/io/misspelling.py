@@ -10,7 +10,8 @@ def is_slip(name: str, meant: str, *, rare: bool) -> bool:
 
     A changed letter counts only in a `rare` name: `light` and `night` are two conditions.
     """
-    words, meant_words = _words(name), _words(meant)
+    words = _words(name)
+    meant_words = _words(meant)
     if "".join(words) == "".join(meant_words):
         # A sign is no separator: `+water` and `-water` differ, and so do `1.5` and `15`.
         return _signs_and_numbers(name) == _signs_and_numbers(meant)

@@ -28,7 +28,8 @@ def to_numbers(table: Table, cells: pd.DataFrame, *, remedy: str = "", counts: b
             text = text.str.normalize("NFKC").str.replace("\u2212", "-").str.replace("\u2019", "")
         text = text.str.lower().str.replace("[ ']", "", regex=True)
         text = text.replace(_FLAGS).mask(text.isin(_MISSING), "nan")
-        comma, dot = _role(text, ","), _role(text, ".")
+        comma = _role(text, ",")
+        dot = _role(text, ".")
         if dot == "unclear" and comma != "decimal" and not counts and table.delimiter != ";":
             dot = "decimal"
         for mark, role, other in ((",", comma, dot), (".", dot, comma)):

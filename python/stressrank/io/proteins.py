@@ -89,7 +89,8 @@ def parse_records(lines: Iterable[str], source: str) -> Listing:
     names = _distinct_names([header for _, header, _ in records])
     sequences: dict[str, str] = {}
     gene_of: dict[str, str] = {}
-    other_names, nucleotides = [], []
+    other_names = []
+    nucleotides = []
     for (number, header, letters), name in zip(records, names, strict=True):
         where = f"{source}, line {number}"
         if odd := re.search(r"[^A-Z*]", letters):
@@ -103,7 +104,8 @@ def parse_records(lines: Iterable[str], source: str) -> Listing:
             if not gene and not is_locus(name):
                 raise InputError(f"{where}: another protein is named {name} too. Give each its own name.")
             # BioMart and TAIR may head each isoform with its gene's ID.
-            gene, name = gene or gene_of.get(name), f"{name} on line {number}"
+            gene = gene or gene_of.get(name)
+            name = f"{name} on line {number}"
             gene_of[name] = gene or header.split()[0]
             gene_of.setdefault(header.split()[0], gene_of[name])
         sequences[name] = letters
@@ -132,12 +134,15 @@ def read_numbered(path: Path) -> dict[int, str]:
 
 def _records(lines: Iterable[str], source: str) -> Iterator[tuple[int, str, str]]:
     parts: list[str] = []
-    start, header = 0, None
+    start = 0
+    header = None
     for number, line in enumerate(map(str.strip, lines), 1):
         if line.startswith(">"):
             if header:
                 yield start, header, "".join(parts)
-            start, header, parts = number, line[1:].strip(), []
+            start = number
+            header = line[1:].strip()
+            parts = []
             if not header:
                 raise InputError(f"{source}, line {number}: this sequence has no name after '>'.")
         elif line and not line.startswith((";", "#")) and line not in _GENBANK_LINES:

@@ -54,7 +54,8 @@ def _holds_intervals(table: Table, has_annotation: bool) -> bool:
     if not table.heading(*(name for name in GENE_HEADINGS if name.startswith("gene"))):
         return True
     # Beside a column of genes, the positions are each gene's own unless a QTL has just one interval.
-    name, positions = table.heading(*REGION_HEADINGS), position_headings(table)
+    name = table.heading(*REGION_HEADINGS)
+    positions = position_headings(table)
     if not (name and positions and has_annotation):
         return False
     by_region = table.cells.groupby([name, table.heading(*SEQUENCE_HEADINGS)])
@@ -112,4 +113,5 @@ def _genes_within(
             f"{source}: no gene lies in any of its intervals. Positions are in bases, on the annotation's genome."
         )
     empty = intervals["region"][~intervals["region"].isin(found["region"].unique())]
-    return found, [], [f"{source}: no gene lies in {examples(empty)}."] * (not empty.empty)
+    notes = [] if empty.empty else [f"{source}: no gene lies in {examples(empty)}."]
+    return found, [], notes

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from stressrank.errors import Problems, examples
-from stressrank.io.files import safe_name
+from stressrank.io.files import read_json, safe_name, write_json
 from stressrank.io.id_systems import folded
 from stressrank.io.misspelling import is_slip
 from stressrank.io.tables import Table, is_unnamed, read_table
@@ -43,6 +43,16 @@ class Sheet:
     def covariates(self) -> list[str]:
         return [name for name in self.samples if name not in DESIGN_COLUMNS]
 
+    def save(self, path: Path) -> None:
+        """Only the design, so that a change to the reads' paths repeats no analysis."""
+        write_json({"control": self.control, "samples": self.samples.reset_index().to_dict("list")}, path)
+
+    @classmethod
+    def load(cls, path: Path) -> "Sheet":
+        saved = read_json(path)
+        samples = pd.DataFrame(saved["samples"]).set_index("sample")
+        return cls("The sample sheet", samples, pd.DataFrame(), saved["control"])
+
 
 def read_sheet(path: Path, control: str = "control", covariates: Sequence[str] = ()) -> Sheet:
     table = read_table(path, (*_SAMPLE_HEADINGS, *_CONDITION_HEADINGS))
@@ -54,7 +64,6 @@ def read_sheet(path: Path, control: str = "control", covariates: Sequence[str] =
         wanted["condition"] = wanted.pop("group")
     if "study" not in wanted and table.heading("BioProject") and _run_heading(table):
         wanted["study"] = ("BioProject",)
-    # In the sheet that the check writes, batches have already become studies.
     batch_is_asked_for = set(_BATCH_HEADINGS) & set(map(str.lower, covariates)) and "study" not in wanted
     if table.heading(*_BATCH_HEADINGS) or batch_is_asked_for:
         wanted["batch"] = _BATCH_HEADINGS
@@ -104,7 +113,8 @@ def read_sheet(path: Path, control: str = "control", covariates: Sequence[str] =
 def _sample_headings(table: Table) -> tuple[str, ...]:
     if _run_heading(table) and not table.heading("sample", "sample_id"):
         # SRA's replicates may share a sample's name, but each has its own experiment.
-        named, experiment = table.heading("sample_name"), table.heading("Experiment")
+        named = table.heading("sample_name")
+        experiment = table.heading("Experiment")
         if named and experiment and table.cells[named].nunique() < table.cells[experiment].nunique():
             return (experiment,)
         return ("sample_name", "Experiment", "Run")
@@ -189,7 +199,8 @@ def _runs(table: Table, samples: pd.Series, problems: Problems) -> pd.DataFrame:
     )
     # Sheets from download tools name both the run and its files.
     runs["accession"] = runs["accession"].where(runs["fastq_1"] == "", "")
-    has_file, has_accession = runs["fastq_1"] != "", runs["accession"] != ""
+    has_file = runs["fastq_1"] != ""
+    has_accession = runs["accession"] != ""
     sources = runs[["fastq_1", "fastq_2", "accession"]].map(lambda name: name and posixpath.normpath(name)).stack()
     reused = ((sources != "") & sources.duplicated()).groupby(level=0).any()
     layouts = (runs["fastq_2"] != "")[has_file].groupby(runs["sample"]).transform("nunique")

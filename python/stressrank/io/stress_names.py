@@ -70,7 +70,8 @@ def check_stress_names(sizes: dict[str, int], least: int, source: str) -> None:
 
 
 def _may_mean(name: str, other: str, rare: bool, sizes: dict[str, int]) -> bool:
-    bare, meant = _bare(name), _bare(other)
+    bare = _bare(name)
+    meant = _bare(other)
     if re.search(rf"\b{re.escape(meant)}\b", bare):
         return True
     if rare and any(_NEAR.get(word, _SYNONYMS.get(word)) == meant for word in bare.split()):

@@ -34,10 +34,6 @@ _REMARK = r"#(\s|#|[A-Za-z]{2}|$)|!"
 _INDEX_HEADING = r"|unnamed:?_\d+(_\d+)?|index|level_0|_\d+|row_?(names?|numbers?|num|no|id)?_?"
 _COUNTER_HEADING = r"x(_\d+)?|v1|n|no_?|nr_?|num|number|s_?no_?|serial(_no|_number)?|idx|id|order|line"
 _MIN_NUMBERED_ROWS = 10
-_OWN_TEXT_COLUMNS = (
-    *("gene_id", "sample", "study", "group", "condition", "treatment", "column", "region", "feature", "name"),
-    *("given_id", "reasons", "nearest_known", "likeness_by", "missing_evidence"),
-)
 _WRITING = {"index": False, "na_rep": "NA", "float_format": "%.8g", "lineterminator": "\n"}
 
 
@@ -169,14 +165,10 @@ def open_table(path: Path, limit: Size = TABLE) -> Iterator[IO[str]]:
         yield text
 
 
-def read_own_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
-    """A table from `write_table`. Names stay text, however much they look like numbers or like NA."""
-    headings = pd.read_csv(path, sep="\t", nrows=0, usecols=columns).columns.intersection(_OWN_TEXT_COLUMNS)
-    gaps = {name: ["NA"] for name in pd.read_csv(path, sep="\t", nrows=0).columns.difference(headings)}
-    text = dict.fromkeys(headings, "str")
-    table = pd.read_csv(path, sep="\t", usecols=columns, dtype=text, keep_default_na=False, na_values=gaps)
-    table.columns = pd.Index(_unguarded(table.columns.to_series()))
-    return table.assign(**{name: _unguarded(table[name]) for name in headings})
+def write_result(frame: pd.DataFrame, path: Path) -> None:
+    """TSV for the user, and beside it Parquet for the later steps."""
+    write_table(frame, path)
+    frame.to_parquet(path.with_suffix(".parquet"), index=False)
 
 
 def write_table(frame: pd.DataFrame, path: Path) -> None:

@@ -151,7 +151,8 @@ def _from_lists(table: Table) -> pd.DataFrame:
 
 
 def _from_tool(table: Table, format: TermsFormat, index: GeneIndex) -> pd.DataFrame:
-    genes, terms = table.headings(*format.genes), table.headings(*format.terms)
+    genes = table.headings(*format.genes)
+    terms = table.headings(*format.terms)
     if not terms:
         table.column(*format.terms)
     table.record(format.name, [*genes, *terms, *(format.unless or ())[:1]])

@@ -77,7 +77,8 @@ def _lines(sheet: Any, source: str) -> list[str]:
 
     # A sheet's stated size includes every cell that was ever touched.
     sheet.reset_dimensions()
-    rows, cells = {}, 0
+    rows = {}
+    cells = 0
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         cells += len(values)
         if cells > _MAX_CELLS:

@@ -63,7 +63,8 @@ def lock_file(name: str) -> Path:
 
 def python_environment(*locks: str) -> Path:
     """The `bin` folder of an environment made from the first lock file, with the others added."""
-    python, folder = Path(sys.executable).resolve(), _environment_folder(locks[0])
+    python = Path(sys.executable).resolve()
+    folder = _environment_folder(locks[0])
     for name in locks:
 
         def install(name: str = name) -> None:

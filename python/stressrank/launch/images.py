@@ -60,12 +60,16 @@ def _build_sif(tool: str, engine: str, scratch: Path) -> Path:
     if helper := next((name for name in _OCI_ENGINES if _succeeds(name, "info")), None):
         form, scheme = _SAVED_AS[helper]
         call([helper, "save", *form, "-o", scratch / "saved", _oci_image(tool, helper)], f"Saving the {tool} image")
-        options, source = ["--disable-cache"], f"{scheme}:{scratch / 'saved'}"
+        options = ["--disable-cache"]
+        source = f"{scheme}:{scratch / 'saved'}"
     else:
         _write_context(tool, scratch / "recipe")
-        kind, sections = "localimage" if Path(_base_image()).exists() else "docker", RECIPES / "sections.def"
+        kind = "localimage" if Path(_base_image()).exists() else "docker"
+        sections = RECIPES / "sections.def"
         (scratch / "image.def").write_text(f"Bootstrap: {kind}\nFrom: {_base_image()}\n\n{sections.read_text()}")
-        options = ["--fakeroot"] * (os.geteuid() != 0) + ["--bind", f"{scratch / 'recipe'}:/mnt"]
+        options = ["--bind", f"{scratch / 'recipe'}:/mnt"]
+        if os.geteuid() != 0:
+            options.append("--fakeroot")
         source = str(scratch / "image.def")
     call([engine, "build", *options, scratch / "image.sif", source], f"Building the {tool} image")
     return scratch / "image.sif"

@@ -9,9 +9,10 @@ import yaml
 from stressrank.errors import InputError
 from stressrank.io.samples import read_sheet
 from stressrank.launch.environment import PIPELINE, protocol_file
+from stressrank.papers.plan import jobs
 from stressrank.protocol import Protocol, read_protocol
 from stressrank.protocol.learning import NETWORKS
-from stressrank.protocol.plan import jobs
+from stressrank.saved.folder import ESM
 
 ENGINES = ("docker", "podman", "singularity", "apptainer")
 PRESETS = {path.stem for path in (PIPELINE / "assets" / "presets").glob("*.yaml")}
@@ -47,18 +48,42 @@ def work_out_needs(arguments: list[str]) -> Needs:
     downloads = False
     with suppress(KeyError, InputError):
         sheet = read_sheet(Path(parameters["input"]), parameters.get("control", "control"))
-        reads, downloads = not sheet.runs.empty, (sheet.runs["accession"] != "").any()
+        reads = not sheet.runs.empty
+        downloads = (sheet.runs["accession"] != "").any()
         several_studies = sheet.samples["study"].nunique() > 1
-    protocol, learns = _protocol(parameters.get("protocol", "default")), _learns(parameters, profiles)
-    settings, tools = protocol.reads, ["python"] + ["cdhit"] * (learns and bool(protocol.labels.max_identity))
+    protocol = _protocol(parameters.get("protocol", "default"))
+    learns = _learns(parameters, profiles)
+    tools = ["python"]
+    extras = []
+    if learns and protocol.labels.max_identity:
+        tools.append("cdhit")
     if reads:
-        tools += [settings.trimmer, "hisat2", "subread", "multiqc"]
-        tools += ["fastqc"] * settings.fastqc + ["sratools"] * bool(downloads)
-        tools += ["samtools"] * (settings.sort_alignments or _is_on(parameters, "save_bam"))
-    networks = learns and (any(jobs(protocol).values()) or bool(set(protocol.learning.model) & set(NETWORKS)))
-    embeds = "embeddings" in parameters or ("model" in parameters and Path(parameters["model"], "_esm").is_dir())
-    deep = ["deep"] * (networks or embeds)
-    return Needs(parameters, profiles, tools + deep, ["batch"] * several_studies + deep)
+        tools += _tools_for_reads(protocol, parameters, downloads)
+    if several_studies:
+        extras.append("batch")
+    if (learns and _has_networks(protocol)) or _embeds(parameters):
+        tools.append("deep")
+        extras.append("deep")
+    return Needs(parameters, profiles, tools, extras)
+
+
+def _tools_for_reads(protocol: Protocol, parameters: dict[str, str], downloads: bool) -> list[str]:
+    tools = [protocol.reads.trimmer, "hisat2", "subread", "multiqc"]
+    if protocol.reads.fastqc:
+        tools.append("fastqc")
+    if downloads:
+        tools.append("sratools")
+    if protocol.reads.sort_alignments or _is_on(parameters, "save_bam"):
+        tools.append("samtools")
+    return tools
+
+
+def _has_networks(protocol: Protocol) -> bool:
+    return any(jobs(protocol).values()) or any(model in NETWORKS for model in protocol.learning.model)
+
+
+def _embeds(parameters: dict[str, str]) -> bool:
+    return "embeddings" in parameters or ("model" in parameters and Path(parameters["model"], ESM).is_dir())
 
 
 def _learns(parameters: dict[str, str], profiles: list[str]) -> bool:

@@ -24,8 +24,12 @@ def missing_packages() -> list[str]:
     """What fetching Nextflow would need that the system lacks."""
     if shutil.which("nextflow"):
         return []
-    needs_maven = not shutil.which("mvn") and not (_folder(_default_pom()) / ".ready").exists()
-    return [java_package()] * (find_java() is None) + ["maven"] * needs_maven
+    packages = []
+    if find_java() is None:
+        packages.append(java_package())
+    if not shutil.which("mvn") and not (_folder(_default_pom()) / ".ready").exists():
+        packages.append("maven")
+    return packages
 
 
 def nextflow_command() -> Path:

@@ -1,26 +1,17 @@
 """What a preset may say."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, HttpUrl, field_validator, model_validator
 
+from stressrank.core.parameters import Kind
 from stressrank.protocol.section import ONE_OR_MORE, Section
+from stressrank.settings.inputs import checked_parameters
 
-Parameter = Literal[
-    "labels",
-    "families",
-    "id_map",
-    "fasta",
-    "gff",
-    "features",
-    "ppi",
-    "ppi_aliases",
-    "terms",
-    "proteins",
-    "go_annotations",
-    "go_obo",
-]
+_FILE_PARAMETERS = {
+    name: parameter for name, parameter in checked_parameters().items() if parameter.kind in (Kind.FILE, Kind.FILES)
+}
 _Names = Annotated[list[str], ONE_OR_MORE]
 
 
@@ -59,14 +50,16 @@ class Source(Section):
 
 
 class Preset(Section):
-    files: dict[Parameter, Annotated[list[Source], ONE_OR_MORE, Field(min_length=1)]]
+    files: dict[str, Annotated[list[Source], ONE_OR_MORE, Field(min_length=1)]]
     drop_features: str = ""
 
     @field_validator("files")
     @classmethod
     def _joinable(cls, files: dict[str, list[Source]]) -> dict[str, list[Source]]:
         for name, sources in files.items():
-            if len(sources) > 1 and name not in ("features", "terms", "proteins"):
+            if name not in _FILE_PARAMETERS:
+                raise ValueError(f"'{name}' should be one of {', '.join(_FILE_PARAMETERS)}.")
+            if len(sources) > 1 and _FILE_PARAMETERS[name].kind is Kind.FILE and name != "proteins":
                 raise ValueError(f"{name} takes one source.")
             if name not in ("labels", "proteins") and any(source.members for source in sources):
                 raise ValueError(f"only labels and proteins can come from an archive's members, not {name}.")

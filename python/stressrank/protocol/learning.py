@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 
 from stressrank.protocol.grids import Grids, Setting
 from stressrank.protocol.section import ONE_OR_MORE, Section
+from stressrank.sources.registry import SOURCES
 
 DEFAULT = "default"
 NETWORKS = ("cnn", "mlp")
@@ -23,7 +24,6 @@ Model = Literal[
     "adaboost",
     "gradient_boosting",
 ]
-LayerName = Literal["genomic", "interactions", "expression", "coexpression", "terms", "proteins", "embeddings"]
 Descriptor = Literal["AAC", "DPC", "TPC", "CKSAAP", "DDE", "CTD"]
 Balancing = Literal[
     "none",
@@ -36,14 +36,28 @@ Balancing = Literal[
     "class_weights",
     "undersampling",
 ]
-LAYER_NAMES, DESCRIPTOR_NAMES = get_args(LayerName), get_args(Descriptor)
+DESCRIPTOR_NAMES = get_args(Descriptor)
+LAYER_NAMES = tuple(source.name for source in SOURCES)
+
+
+def _one_of(*names: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"'{name}' should be one of {', '.join(names)}.")
+        return name
+
+    return AfterValidator(check)
+
+
+_LayerName = Annotated[str, _one_of(*LAYER_NAMES)]
+_FeatureName = Annotated[str, _one_of(*LAYER_NAMES, *DESCRIPTOR_NAMES)]
 _DISTINCT = AfterValidator(lambda listed: list(dict.fromkeys(listed)))
 _Models = Annotated[list[Model], ONE_OR_MORE, _DISTINCT]
 
 
 class Learning(Section):
     model: _Models = Field(default=["default"], min_length=1)
-    features: Annotated[list[Literal[LayerName, Descriptor]], ONE_OR_MORE, Field(min_length=1)] = list(LAYER_NAMES)
+    features: Annotated[list[_FeatureName], ONE_OR_MORE, Field(min_length=1)] = list(LAYER_NAMES)
     balancing: Balancing = "none"
     select_features: bool = False
     tune: bool = False
@@ -80,7 +94,8 @@ class Learning(Section):
     def name(self) -> str:
         if self.model == [DEFAULT] and not self.is_default:
             return "narrowed default"
-        return "tuned " * self.tune + " or ".join(self.model)
+        models = " or ".join(self.model)
+        return f"tuned {models}" if self.tune else models
 
     @property
     def is_default(self) -> bool:
@@ -97,7 +112,7 @@ class Comparison(Section):
 
 class Ablation(Section):
     models: _Models = []
-    also_without: list[list[LayerName]] = []
+    also_without: list[list[_LayerName]] = []
 
 
 class Screening(Section):

@@ -13,7 +13,8 @@ _HINTS = ("sample_title", "sample_alias", "experiment_title", "scientific_name",
 
 def draft_sheet(accessions: Sequence[str], archive: Archive) -> tuple[pd.DataFrame, list[str]]:
     """One row per RNA-seq run, with `condition` and `group` left for the user. Also notes."""
-    rows, notes = [], []
+    rows = []
+    notes = []
     for accession in accessions:
         runs = archive.runs(accession, (*_NAMES, "library_strategy", *_HINTS))
         if not runs:

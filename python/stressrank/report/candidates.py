@@ -5,7 +5,7 @@ import gzip
 
 import pandas as pd
 
-from stressrank.learn.scorer import CONTRIBUTION
+from stressrank.model.scorer import CONTRIBUTION
 
 # Rows of all stresses together. They keep the page under 10 MB.
 _WITH_REASONS = 30_000

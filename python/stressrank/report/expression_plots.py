@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from stressrank.evidence.expression.layer import MAX_ADJUSTED_P, MIN_LOG2_FOLD_CHANGE, regulation
 from stressrank.report.results import Results
 from stressrank.report.style import BLUE, COLOURS, GREY, RED, Picture
+from stressrank.sources.expression.source import MAX_ADJUSTED_P, MIN_LOG2_FOLD_CHANGE, regulation
 
 _MAX_MODULES_SHOWN = 25
 
@@ -43,7 +43,8 @@ def _pca(places: pd.DataFrame) -> Picture:
 def _volcano(name: str, results: pd.DataFrame) -> Picture:
     figure = Figure((4.2, 3.4))
     axes = figure.subplots()
-    direction, height = regulation(results), -np.log10(results["pvalue"].clip(lower=1e-300))
+    direction = regulation(results)
+    height = -np.log10(results["pvalue"].clip(lower=1e-300))
     for sign, colour, label in ((0, GREY, None), (-1, BLUE, "down"), (1, RED, "up")):
         shown = direction == sign
         label = label and f"{shown.sum():,} {label}"

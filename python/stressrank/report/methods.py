@@ -1,10 +1,13 @@
 """A paragraph of methods that names only what the run used."""
 
 from pathlib import PurePosixPath
+from typing import Any
 from urllib.parse import unquote
 
-from stressrank.learn.assessment import FAMILY
+from stressrank.evaluate.folds import FAMILY
 from stressrank.report.results import Results, StressResults
+from stressrank.sources.proteins.source import Proteins
+from stressrank.sources.registry import SOURCES
 
 _TOOLS = {
     "stressrank": "stressrank {}",
@@ -20,19 +23,13 @@ _TOOLS = {
     "scikit-learn": "scikit-learn {} (Pedregosa et al. 2011)",
     "xgboost": "XGBoost {} (Chen and Guestrin 2016)",
 }
-_EVIDENCE = {
-    "de_table": "differential expression",
-    "features": "gene tables and lists",
-    "ppi": "protein interactions",
-    "terms": "domains and other annotation terms",
-    "proteins": "protein sequences",
-}
 _BACKGROUNDS = {"genome": "all other genes with evidence", "labelled": "genes known for other stresses"}
 
 
 def methods_paragraph(results: Results) -> str:
     tools = {name: words.format(results.versions[name]) for name, words in _TOOLS.items() if name in results.versions}
-    given, trimmer = results.parameters, "{fastp}" if "fastp" in tools else "{trimmomatic}"
+    given = results.parameters
+    trimmer = "{fastp}" if "fastp" in tools else "{trimmomatic}"
     sentences = {
         "The analysis ran in {stressrank} on {nextflow}.": "nextflow" in tools,
         "The analysis ran in {stressrank}, from Python.": "nextflow" not in tools,
@@ -45,13 +42,23 @@ def methods_paragraph(results: Results) -> str:
         "Embeddings came from ESM-2 (Lin et al. 2023), on {tensorflow}.": "tensorflow" in tools,
     }
     said = [sentence.format(**tools) for sentence, applies in sentences.items() if applies]
-    if files := [f"{what} ({_names(given[name])})" for name, what in _EVIDENCE.items() if given.get(name)]:
+    if files := _evidence_files(given):
         said.append(f"The evidence included {'; '.join(files)}.")
     if results.stresses:
         said += _on_ranking(results, tools)
         if given["go_obo"]:
             said.append("GO processes in the top 5% were tested by the hypergeometric test, at an FDR of 0.05.")
     return " ".join(said)
+
+
+def _evidence_files(given: dict[str, Any]) -> list[str]:
+    """Each kind of evidence that the user gave, with its files."""
+    by_kind = {
+        source.description: [path for name in source.main_parameters() for path in given.get(name) or []]
+        for source in SOURCES
+    }
+    by_kind[Proteins.description] = given["proteins"]
+    return [f"{kind} ({_names(files)})" for kind, files in by_kind.items() if files]
 
 
 def _on_ranking(results: Results, tools: dict[str, str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The report as one self-contained page."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
@@ -11,8 +12,7 @@ from stressrank.report.expression_plots import expression_plots
 from stressrank.report.methods import methods_paragraph
 from stressrank.report.motif_logos import motif_logos
 from stressrank.report.ranking_plots import enrichment_plots, layer_importance
-from stressrank.report.results import Results
-from stressrank.report.study_sections import study_sections
+from stressrank.report.results import Results, StressResults
 from stressrank.report.style import Gallery
 from stressrank.report.templating import LOADER, configure
 from stressrank.report.verdict import give_verdict
@@ -21,7 +21,7 @@ _REGIONS_SHOWN = 100
 _GENES_PER_REGION = 5
 
 
-def render_report(results: Results, figures: Path) -> str:
+def render_report(results: Results, figures: Path, study_sections: Callable[[StressResults], object]) -> str:
     stresses = [
         {
             "folder": stress.folder,

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from stressrank.interpret.enrichment import MAX_FDR, NEW_CANDIDATES, POOLED, TOP_SHARE
-from stressrank.learn.scorer import CONTRIBUTION, PRIOR
+from stressrank.model.scorer import CONTRIBUTION, PRIOR
 from stressrank.report.results import StressResults
 from stressrank.report.style import BLUE, GREY, Picture
 
@@ -55,7 +55,8 @@ def enrichment_plots(stress: StressResults) -> list[Picture]:
         dots = axes.scatter(rows["fold_enrichment"], places, 50, -np.log10(rows["fdr"] + 1e-300), zorder=2, **limits)
         labels = [f"{textwrap.shorten(row.name, 40, placeholder='…')} ({row.top_genes})" for row in rows.itertuples()]
         axes.set_yticks(places, labels)
-        axes.set(title=name.capitalize() + ": none" * rows.empty, xlabel="Fold enrichment", xlim=(0, None))
+        title = f"{name.capitalize()}: none" if rows.empty else name.capitalize()
+        axes.set(title=title, xlabel="Fold enrichment", xlim=(0, None))
     figure.colorbar(dots, label="-log10 FDR")
     caption = (
         f"The most significant GO processes of up to {_MAX_PROCESS_SIZE:,} genes, with their numbers in the top "

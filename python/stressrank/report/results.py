@@ -10,7 +10,6 @@ import yaml
 
 from stressrank.io.files import read_json
 from stressrank.io.findings import Findings
-from stressrank.io.tables import read_own_table
 
 
 @dataclass(frozen=True)
@@ -54,4 +53,4 @@ def read_results(
 
 
 def _read_tables(folders: Iterable[Path]) -> dict[str, pd.DataFrame]:
-    return {path.stem: read_own_table(path) for folder in folders for path in sorted(folder.glob("*.tsv"))}
+    return {path.stem: pd.read_parquet(path) for folder in folders for path in sorted(folder.glob("*.parquet"))}

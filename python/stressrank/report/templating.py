@@ -18,7 +18,9 @@ def _cell(value: Any) -> str:
 
 
 def configure(templates: Environment) -> Environment:
-    templates.autoescape, templates.undefined, templates.trim_blocks = True, StrictUndefined, True
+    templates.autoescape = True
+    templates.undefined = StrictUndefined
+    templates.trim_blocks = True
     templates.filters |= {"thousands": lambda number: f"{number:,.0f}", "cell": _cell, "log_odds": logit}
     templates.tests["missing"] = pd.isna
     return templates

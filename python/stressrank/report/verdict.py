@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from stressrank.learn.assessment import FAMILY, RANDOM
-from stressrank.learn.metrics import TOP
-from stressrank.learn.verdict import CHANCE, NO_BETTER_THAN_BASELINES, NO_BETTER_THAN_CHANCE, USEFUL
+from stressrank.core.metrics import TOP
+from stressrank.evaluate.folds import FAMILY, RANDOM
+from stressrank.evaluate.verdict import CHANCE, NO_BETTER_THAN_BASELINES, NO_BETTER_THAN_CHANCE, USEFUL
 from stressrank.report.results import StressResults
 
 

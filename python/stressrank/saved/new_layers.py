@@ -1,62 +1,57 @@
 """New evidence, made comparable with what a saved model learnt from."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from stressrank.evidence.expression.layer import BASE_MEAN_PREFIX, table_of_column
-from stressrank.io.layers import Layer
-from stressrank.learn.evidence import NEW
+from stressrank.core.blocks import NO_ROW, Columns
+from stressrank.core.layers import Layer
+from stressrank.saved.folder import ModelFolder
 
 _MIN_SHARED_GENES = 20
 
 
-def like_the_models(layer: Layer, saved: Path, positions: np.ndarray) -> tuple[Layer, list[str]]:
-    """`saved` is the folder of the model's own layer, and `positions` the genes' rows in it. Also gives notes."""
-    if layer.name not in ("expression", "genomic"):
+def like_the_models(layer: Layer, model: ModelFolder, positions: np.ndarray) -> tuple[Layer, list[str]]:
+    """`positions` are the genes' rows among the model's own. Also gives notes on what was changed."""
+    columns = layer.block(Columns)
+    if not columns or not (columns.file_names or columns.depth_dependent):
         return layer, []
-    own = Layer.load(saved)
-    layer, notes = _under_the_models_names(layer, own)
-    if layer.name == "expression":
-        layer = _at_the_models_depth(layer, own, positions)
-    return layer, notes
+    own = model.layer(layer.name, only=Columns).block(Columns)
+    assert own
+    columns, notes = _under_the_models_names(columns, own)
+    columns = _at_the_models_depth(columns, own, positions)
+    blocks = [columns if isinstance(block, Columns) else block for block in layer.blocks]
+    return replace(layer, blocks=blocks), notes
 
 
-def _under_the_models_names(layer: Layer, own: Layer) -> tuple[Layer, list[str]]:
-    """Some columns are named after their file. Where just one such file has another name, it is the same file."""
-    given, needed = _files_by_column(layer), _files_by_column(own)
-    spare = set(given.values()) - set(needed.values())
-    lacking = set(needed.values()) - set(given.values())
+def _under_the_models_names(columns: Columns, own: Columns) -> tuple[Columns, list[str]]:
+    """Where just one file has another name than the model's had, it is the same file."""
+    given_files = set(columns.file_names.values())
+    needed_files = set(own.file_names.values())
+    spare = given_files - needed_files
+    lacking = needed_files - given_files
     if len(spare) != 1 or len(lacking) != 1:
-        return layer, []
-    old, new = spare.pop(), lacking.pop()
-    names = {column: column.removesuffix(old) + new for column, file in given.items() if file == old}
-    renamed = replace(
-        layer, columns=layer.columns.rename(columns=names), lists=[names.get(name, name) for name in layer.lists]
-    )
-    return renamed, [f"'{old}' was taken for the model's '{new}'."]
+        return columns, []
+    old = spare.pop()
+    new = lacking.pop()
+    names = {column: column.removesuffix(old) + new for column, file in columns.file_names.items() if file == old}
+    return columns.renamed(names), [f"'{old}' was taken for the model's '{new}'."]
 
 
-def _files_by_column(layer: Layer) -> dict[str, str]:
-    if layer.name == "expression":
-        return {column: table_of_column(column) for column in layer.columns}
-    return {column: column for column in layer.lists}
-
-
-def _at_the_models_depth(layer: Layer, own: Layer, positions: np.ndarray) -> Layer:
-    """Mean counts grow with the depth of sequencing, which says nothing about a gene."""
-    columns = layer.columns.copy()
-    for name in columns.columns.intersection(own.columns.columns):
-        if name.startswith(BASE_MEAN_PREFIX):
-            columns[name] *= _depth_ratio(own.columns[name], columns[name], positions)
-    return replace(layer, columns=columns)
+def _at_the_models_depth(columns: Columns, own: Columns, positions: np.ndarray) -> Columns:
+    """The depth of sequencing says nothing about a gene."""
+    table = columns.table.copy()
+    for name in columns.depth_dependent:
+        if name in own.table:
+            table[name] *= _depth_ratio(own.table[name], table[name], positions)
+    return replace(columns, table=table)
 
 
 def _depth_ratio(old: pd.Series, new: pd.Series, positions: np.ndarray) -> float:
     """From the genes that both have or, failing those, from each side's typical gene."""
-    old, new = old.where(old > 0), new.where(new > 0)
-    is_own = positions != NEW
+    old = old.where(old > 0)
+    new = new.where(new > 0)
+    is_own = positions != NO_ROW
     ratios = pd.Series(old.to_numpy()[positions[is_own]] / new.to_numpy()[is_own]).dropna()
     return ratios.median() if len(ratios) >= _MIN_SHARED_GENES else old.median() / new.median()

@@ -1,57 +1,73 @@
 """Scoring bare proteins with a saved model, by the same steps as the pipeline."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from importlib.util import find_spec
 from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from stressrank.core.layers import Layer
 from stressrank.errors import InputError, examples
-from stressrank.evidence.proteins.homology import Searcher
-from stressrank.evidence.proteins.layer import Homology, embeddings_layer, proteins_layer
 from stressrank.saved.model import SavedModel
+from stressrank.sources.proteins.embeddings import Embeddings, embedding_vectors
+from stressrank.sources.proteins.hits import ReferenceProteins
+from stressrank.sources.proteins.homology import Searcher
+from stressrank.sources.proteins.source import Proteins, describe_proteins
+
+if TYPE_CHECKING:
+    from stressrank.sources.proteins.esm import Esm
 
 PROTEINS_PER_PART = 2000
 
 
 class ProteinScorer:
     def __init__(self, model: SavedModel, cpus: int) -> None:
-        self.model, self.cpus = model, cpus
-        self.scorers = {stress: scorer for stress in model.stresses if (scorer := model.sequence_scorer(stress))}
+        self.model = model
+        self.cpus = cpus
+        found = {stress: model.sequence_scorer(stress) for stress in model.stresses}
+        self.scorers = {stress: scorer for stress, scorer in found.items() if scorer}
         if not self.scorers:
             raise InputError(
                 "This model cannot score proteins: it was made without --proteins, or with too few of them."
             )
-        self.notes = model.notes(self.scorers)
-        if beyond := [name for name in model.manifest.layers if name not in next(iter(self.scorers.values())).needs]:
-            self.notes.append(
-                f"New proteins are scored by the sequence-only model: they have no {examples(beyond, 9)} evidence."
-            )
-        if unscored := [stress for stress in model.stresses if stress not in self.scorers]:
-            self.notes.append(f"Not scored, having too few known proteins: {examples(unscored)}.")
+        self.notes = self._notes()
         self._searcher = Searcher(list(model.references.values()))
-        self._homology = Homology.of(self._searcher.search([]), model.references)
-        self._esm = None
-        if "embeddings" in model.manifest.layers:
-            if not find_spec("tensorflow"):
-                raise InputError(
-                    "This model uses embeddings, which need TensorFlow: install stressrank with its `deep` extra."
-                )
-            from stressrank.evidence.proteins.esm import Esm
-
-            self._esm = Esm(model.folder / "_esm", cpus)
+        self._references = ReferenceProteins.of(model.references)
+        self._esm = _open_esm(model.folder.esm, cpus) if model.folder.esm else None
 
     def score(self, sequences: dict[str, str]) -> dict[str, pd.DataFrame]:
         """A table per stress. A protein's scores do not depend on the others."""
-        names, letters = list(sequences), list(sequences.values())
-        homology = replace(self._homology, bits=self._searcher.search(letters, self.cpus))
-        layers = [proteins_layer(dict(enumerate(letters)), len(names), homology)]
-        if self._esm:
-            layers.insert(0, embeddings_layer(np.arange(len(names)), self._esm.embed(letters), len(names)))
-        evidence, _ = self.model.evidence(layers, names)
+        names = list(sequences)
+        evidence, _ = self.model.evidence(self._layers(list(sequences.values())), names)
         return {stress: self.model.score(stress, scorer, evidence, names) for stress, scorer in self.scorers.items()}
+
+    def _layers(self, proteins: list[str]) -> list[Layer]:
+        genes = len(proteins)
+        layers = []
+        if self._esm:
+            vectors = embedding_vectors(np.arange(genes), self._esm.embed(proteins), genes)
+            layers.append(Layer(Embeddings.name, genes, [vectors], from_sequence=True))
+        by_row = dict(enumerate(proteins))
+        hits = self._references.hits(self._searcher.search(proteins, self.cpus), by_row)
+        layers.append(Layer(Proteins.name, genes, [*describe_proteins(by_row, genes), hits], from_sequence=True))
+        return layers
+
+    def _notes(self) -> list[str]:
+        manifest = self.model.manifest
+        notes = self.model.notes(self.scorers)
+        beyond_sequence = [name for name in manifest.layers if name not in manifest.sequence_layers]
+        if beyond_sequence:
+            notes.append(
+                "New proteins are scored by the sequence-only model: they have no "
+                f"{examples(beyond_sequence, 9)} evidence."
+            )
+        unscored = [stress for stress in self.model.stresses if stress not in self.scorers]
+        if unscored:
+            notes.append(f"Not scored, having too few known proteins: {examples(unscored)}.")
+        return notes
 
     def in_parts(self, sequences: dict[str, str], size: int) -> Iterator[dict[str, pd.DataFrame]]:
         items = iter(sequences.items())
@@ -61,6 +77,14 @@ class ProteinScorer:
     def side_by_side(self, sequences: dict[str, str], reasons: bool) -> Iterator[pd.DataFrame]:
         """One table of all stresses, a part at a time."""
         return (side_by_side(tables, reasons) for tables in self.in_parts(sequences, PROTEINS_PER_PART))
+
+
+def _open_esm(folder: Path, cpus: int) -> "Esm":
+    if not find_spec("tensorflow"):
+        raise InputError("This model uses embeddings, which need TensorFlow: install stressrank with its `deep` extra.")
+    from stressrank.sources.proteins.esm import Esm
+
+    return Esm(folder, cpus)
 
 
 def side_by_side(tables: dict[str, pd.DataFrame], reasons: bool = False) -> pd.DataFrame:

@@ -44,9 +44,12 @@ class Genome:
 
 
 def simulate_genome(names: list[str], rng: np.random.Generator, spacing: int = 300) -> Genome:
-    chromosomes, genes = {}, []
+    chromosomes = {}
+    genes = []
     for number, members in enumerate(np.array_split(np.array(names), _CHROMOSOMES), 1):
-        chromosome, parts, length = f"chr{number}", [], 0
+        chromosome = f"chr{number}"
+        parts = []
+        length = 0
         pieces: list[np.ndarray] = []
         for name in members.tolist():
             pieces = _diverged(pieces, rng) if pieces and rng.random() < _DUPLICATE_SHARE else _new_gene(rng)
@@ -70,7 +73,8 @@ def _new_gene(rng: np.random.Generator) -> list[np.ndarray]:
     pieces = [_random_bases(int(rng.integers(400, 700)), rng)]
     for _ in range(rng.integers(5)):
         intron = _random_bases(70 + int(rng.exponential(200)), rng)
-        intron[:2], intron[-2:] = (2, 3), (0, 2)  # GT ... AG
+        intron[:2] = (2, 3)
+        intron[-2:] = (0, 2)
         pieces += [intron, _random_bases(int(rng.integers(80, 400)), rng)]
     return pieces
 

@@ -71,7 +71,8 @@ def _write_ontology(names: np.ndarray, process: np.ndarray, folder: Path) -> Non
             f"name: simulated process {number}",
             "namespace: biological_process",
         ]
-        lines += [f"is_a: GO:99{min(30 + number // 5, 36):05d}"] * (number < 36)
+        if number < 36:
+            lines.append(f"is_a: GO:99{min(30 + number // 5, 36):05d}")
     write_lines(lines, folder / "go.obo")
     write_table(
         pd.DataFrame({"gene_id": names, "term": [f"GO:99{n:05d}" for n in process]}), folder / "go_annotations.tsv"

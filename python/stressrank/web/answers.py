@@ -61,7 +61,8 @@ class Service:
         self.quality = {stress: quality(model.scorer(stress)) for stress in model.stresses}
         self._rankings = {stress: _plain(model.ranking(stress)) for stress in model.stresses}
         self._notes = model.notes({stress: model.scorer(stress) for stress in model.stresses})
-        self.proteins, self.why_no_proteins = None, ""
+        self.proteins = None
+        self.why_no_proteins = ""
         try:
             self.proteins = ProteinScorer(model, cpus)
             self.proteins.score(self.example_proteins())
@@ -69,7 +70,8 @@ class Service:
             self.why_no_proteins = str(error)
         model.index.find("")
         self._kept: dict[str, Answer] = {}
-        self._lock, self._worker = Lock(), ThreadPoolExecutor(1)
+        self._lock = Lock()
+        self._worker = ThreadPoolExecutor(1)
 
     def example_ids(self) -> list[str]:
         tops = (
@@ -96,7 +98,8 @@ class Service:
             len(query.proteins), {s: quality(own) for s, own in scorers.items()}, query.notes + self.proteins.notes
         )
         if answer.total <= _AT_ONCE["proteins"] and sum(map(len, query.proteins.values())) <= _AT_ONCE["residues"]:
-            answer.tables, answer.done = self.proteins.score(query.proteins), answer.total
+            answer.tables = self.proteins.score(query.proteins)
+            answer.done = answer.total
             return answer, None
         token = self.keep(answer)
         self._worker.submit(self._work, self.proteins, query.proteins, answer)
@@ -129,7 +132,7 @@ class Service:
         if not rows and doubts:
             raise Unknown(f"{' '.join(doubts)} Enter the ID of the one you mean.")
         if not rows:
-            hint = " To score a gene of your own, paste its protein as FASTA." * bool(self.proteins)
+            hint = " To score a gene of your own, paste its protein as FASTA." if self.proteins else ""
             like = f"Its IDs look like {self.model.labels.gene_ids[0]}."
             raise Unknown(f"The model has no gene called {examples(unknown)}. {like}{hint}")
         spelt = self.model.labels.gene_ids
@@ -139,7 +142,7 @@ class Service:
             for row in own
             if not name.lower().startswith(spelt[row].lower())
         ]
-        notes = [f"Found under other IDs: {examples(others, 10)}."] * bool(others)
+        notes = [f"Found under other IDs: {examples(others, 10)}."] if others else []
         tables = {stress: table.take(rows) for stress, table in self._rankings.items()}
         return Answer(len(rows), self.quality, doubts + notes + self._notes, tables, unknown, len(rows))
 

@@ -50,12 +50,11 @@ def create_app(service: Service, hosts: list[str] | None = None) -> Flask:
     @app.errorhandler(HTTPException)
     def refuse(error: InputError | HTTPException) -> ResponseReturnValue:
         if isinstance(error, InputError):
-            message, status = " ".join(error.args), _STATUS.get(type(error), 400)
+            message = " ".join(error.args)
+            status = _STATUS.get(type(error), 400)
         else:
-            message, status = (
-                TOO_BIG if isinstance(error, RequestEntityTooLarge) else str(error.description),
-                error.code or 500,
-            )
+            message = TOO_BIG if isinstance(error, RequestEntityTooLarge) else str(error.description)
+            status = error.code or 500
         if request.path.startswith("/api/") or isinstance(error, SecurityError):
             return {"error": message}, status
         typed = ""
@@ -79,7 +78,8 @@ def _pages(service: Service) -> Blueprint:
 
     @pages.post("/")
     def submit() -> ResponseReturnValue:
-        typed, upload = request.form.get("query", ""), request.files.get("file")
+        typed = request.form.get("query", "")
+        upload = request.files.get("file")
         if upload and typed.strip():
             raise InputError(
                 "There is both text and a file. Clear the text and choose the file again, or send the text alone."

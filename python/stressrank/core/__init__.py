@@ -1,0 +1,1 @@
+"""What every part shares: blocks of evidence, labels, folds, metrics and parameters."""

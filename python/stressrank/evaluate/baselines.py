@@ -1,0 +1,60 @@
+"""Rankings that need no model. A model is worth having only if it beats them."""
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from stressrank.core.blocks import Baseline, Hits
+from stressrank.core.evidence import Evidence, Genes
+from stressrank.core.labels import POSITIVE
+from stressrank.core.metrics import best_threshold
+from stressrank.evaluate.cross_validation import ModelMaker
+from stressrank.model.homologues import Homologues
+from stressrank.model.votes import Votes
+
+
+class RankBy(ClassifierMixin, BaseEstimator):
+    """Ranks by one number per gene, with missing ones last. Only its threshold is learnt."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        self.values = values
+
+    def fit(self, genes: Genes, classes: np.ndarray) -> Self:
+        self.percentiles_ = pd.Series(self.values).rank(pct=True).fillna(0).to_numpy()
+        self.threshold_ = best_threshold(classes == POSITIVE, self.percentiles_[genes.rows])
+        return self
+
+    def predict_proba(self, genes: Genes) -> np.ndarray:
+        scores = self.percentiles_[genes.rows]
+        return np.column_stack([1 - scores, scores])
+
+
+class NearestHomologue(ClassifierMixin, BaseEstimator):
+    """How much closer the nearest known gene is than the nearest gene of another stress."""
+
+    # Just above the score of a gene with no hit.
+    threshold_ = 0.5001
+
+    def fit(self, genes: Genes, classes: np.ndarray) -> Self:
+        self.votes_ = Votes.of(genes, classes)
+        return self
+
+    def predict_proba(self, genes: Genes) -> np.ndarray:
+        by_layer = [Homologues(hits, self.votes_).closest(genes) for hits in genes.evidence.blocks(Hits).values()]
+        of_this_stress, of_another = np.max(by_layer, axis=0)
+        lead = of_this_stress - of_another
+        return np.column_stack([1 - lead, 1 + lead]) / 2
+
+
+def baselines(evidence: Evidence) -> dict[str, ModelMaker]:
+    """Those that the evidence allows, by name."""
+    makers = {block.name: _rank_by(block.values) for block in evidence.blocks(Baseline).values()}
+    if evidence.blocks(Hits):
+        makers["nearest homologue"] = lambda _seed: NearestHomologue()
+    return makers
+
+
+def _rank_by(values: np.ndarray) -> ModelMaker:
+    return lambda _seed: RankBy(values)

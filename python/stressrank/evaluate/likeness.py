@@ -1,0 +1,125 @@
+"""Pairs of genes that the evidence shows to be alike. No label is used.
+
+Each function gives an array with one pair of genes a row, the most alike first.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from stressrank.sources.proteins.scoring import LETTERS, mask_repeats
+
+NO_PAIRS = np.empty((0, 2), int)
+# A gene's distances to these two neighbours show how close unrelated genes come by chance.
+_INNER_NEIGHBOUR = 12
+_OUTER_NEIGHBOUR = 48
+_GENES_PER_BLOCK = 2048
+_SEARCHES = 3
+# In normal scores. Any less is rounding.
+_LEAST_SQUARED_DISTANCE = 1e-3
+# A term, partner or word in more genes than this says little about descent, and would make the search quadratic.
+_MAX_CARRIERS = 300
+_WORD_LENGTH = 6
+_LETTERS_TO_CODES = bytes.maketrans(LETTERS.encode(), bytes(range(len(LETTERS))))
+_MIN_SHARED_WORDS = 5
+_MIN_SHARE_OF_WORDS = 0.02
+
+
+def near_in_numbers(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of near neighbours, and how many neighbours as near chance would give a gene. That is below 1."""
+    if len(table) <= _OUTER_NEIGHBOUR:
+        return NO_PAIRS, np.empty(0)
+    rng = np.random.default_rng(0)
+    searches = _SEARCHES if len(table) > _GENES_PER_BLOCK else 1
+    pairs = []
+    expected = []
+    for _ in range(searches):
+        for block in _blocks_of_neighbours(table, np.arange(len(table)), rng):
+            own_pairs, own_expected = _neighbours(table[block])
+            pairs.append(block[own_pairs])
+            expected.append(own_expected)
+    all_expected = np.concatenate(expected)
+    order = np.argsort(all_expected, kind="stable")
+    return np.vstack(pairs)[order], all_expected[order]
+
+
+def _blocks_of_neighbours(table: np.ndarray, genes: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Halves the genes along random directions, which seldom part two near ones, so the search is not quadratic."""
+    if len(genes) <= _GENES_PER_BLOCK:
+        yield genes
+        return
+    direction = rng.normal(size=table.shape[1])
+    order = np.argsort(table[genes] @ direction, kind="stable")
+    for half in np.array_split(genes[order], 2):
+        yield from _blocks_of_neighbours(table, half, rng)
+
+
+def _neighbours(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    points = points.astype(float)
+    lengths = (points**2).sum(axis=1)
+    squared = (lengths[:, None] + lengths - 2 * points @ points.T).astype(np.float32)
+    np.fill_diagonal(squared, np.inf)
+    nearest = np.sort(np.partition(squared, _OUTER_NEIGHBOUR - 1, axis=1)[:, :_OUTER_NEIGHBOUR], axis=1)
+    inner = nearest[:, _INNER_NEIGHBOUR - 1]
+    # Where many genes are equal, as those with no evidence are, being equal shows nothing.
+    usable = inner > _LEAST_SQUARED_DISTANCE
+    first, second = np.nonzero(squared < np.where(usable, inner, -np.inf)[:, None])
+
+    # The number of neighbours grows as a power of the distance, which is higher the more dimensions the genes fill.
+    growth = np.log(nearest[first, -1] / inner[first]) + 1e-6
+    power = np.minimum(np.log(_OUTER_NEIGHBOUR / _INNER_NEIGHBOUR) / growth, points.shape[1] / 2)
+    share = np.maximum(squared[first, second], _LEAST_SQUARED_DISTANCE) / inner[first]
+    expected = np.full(squared.shape, np.inf, np.float32)
+    expected[first, second] = _INNER_NEIGHBOUR * share**power
+    for_both = np.maximum(expected[first, second], expected[second, first])
+    kept = (first < second) & (for_both < 1)
+    return np.column_stack([first, second])[kept], for_both[kept]
+
+
+def near_in_sets(members: sparse.csr_array, least: float) -> np.ndarray:
+    """Genes whose terms, or partners, have a cosine of at least `least`. Rare ones weigh more."""
+    carriers = members.sum(axis=0)
+    weights = np.log(members.shape[0] / np.maximum(carriers, 1))
+    weighted = sparse.csr_array(members * weights)
+    lengths = np.sqrt(weighted.power(2).sum(axis=1))
+    unit = sparse.csr_array(weighted / np.maximum(lengths, 1e-9)[:, None])
+    return _pairs_above(unit[:, np.flatnonzero(carriers <= _MAX_CARRIERS)], least)[0]
+
+
+def near_in_sequence(sequences: list[str]) -> np.ndarray:
+    """Proteins that share many short words, which most do from about 55 % identity."""
+    words = [_words(letters) for letters in sequences]
+    sizes = np.array([len(own) for own in words])
+    _, columns, carriers = np.unique(np.concatenate(words), return_inverse=True, return_counts=True)
+    rows = np.repeat(np.arange(len(words)), sizes)
+    useful = (carriers[columns] > 1) & (carriers[columns] <= _MAX_CARRIERS // 5)
+    ones = np.ones(useful.sum(), np.float32)
+    holds = sparse.csr_array((ones, (rows[useful], columns[useful])), (len(words), len(carriers) + 1))
+    pairs, shared = _pairs_above(holds, _MIN_SHARED_WORDS)
+    return pairs[shared >= _MIN_SHARE_OF_WORDS * sizes[pairs].min(axis=1)]
+
+
+def _words(sequence: str) -> np.ndarray:
+    """The distinct words outside repeats, as numbers."""
+    codes = mask_repeats(sequence).encode().translate(_LETTERS_TO_CODES)
+    if len(codes) < _WORD_LENGTH:
+        return np.empty(0, np.int32)
+    windows = np.lib.stride_tricks.sliding_window_view(np.frombuffer(codes, np.uint8), _WORD_LENGTH)
+    unmasked = windows[windows.max(axis=1) < LETTERS.index("X")]
+    return np.unique(unmasked @ len(LETTERS) ** np.arange(_WORD_LENGTH, dtype=np.int32))
+
+
+def _pairs_above(rows: sparse.csr_array, least: float) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs of rows whose product is at least `least`, and those products."""
+    columns = rows.T.tocsr()
+    pairs = []
+    products = []
+    for start in range(0, rows.shape[0], _GENES_PER_BLOCK):
+        block = (rows[start : start + _GENES_PER_BLOCK] @ columns).tocoo()
+        kept = (block.data >= least) & (block.row + start < block.col)
+        pairs.append(np.column_stack([block.row[kept] + start, block.col[kept]]))
+        products.append(block.data[kept])
+    all_products = np.concatenate(products)
+    order = np.argsort(-all_products, kind="stable")
+    return np.vstack(pairs)[order], all_products[order]

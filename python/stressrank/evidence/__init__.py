@@ -1,1 +1,0 @@
-"""Layers: each turns one kind of file into evidence about every gene."""

@@ -1,1 +1,0 @@
-"""Models, folds, evaluation and ranking."""

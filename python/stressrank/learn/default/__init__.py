@@ -1,1 +1,0 @@
-"""The default model: one recipe for every species and stress, from whichever layers are present."""

@@ -1,0 +1,88 @@
+"""The default model, as a scikit-learn classifier. docs/methods.md describes it in words."""
+
+from typing import Self
+
+import numpy as np
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from stressrank.core.background import sample_genes
+from stressrank.core.evidence import Genes
+from stressrank.core.folds import inner_folds
+from stressrank.core.labels import POSITIVE, UNLABELLED
+from stressrank.core.metrics import best_threshold
+from stressrank.model.blend import Blend
+from stressrank.model.calibration import calibrate, shrinkage_for
+from stressrank.model.encoding import Encoding
+from stressrank.model.members.member import InnerFold, Scoring, Training
+from stressrank.model.members.registry import MEMBERS
+from stressrank.model.tree_table import TREE_COMPONENTS
+from stressrank.model.votes import Votes
+
+_INNER_FOLDS = 4
+# More cost time, and teach the members little.
+_MAX_UNLABELLED = 9000
+
+
+class DefaultModel(ClassifierMixin, BaseEstimator):
+    """Members that see the evidence differently, weighed on genes that they did not see.
+
+    Its X is `Genes`, and its y each gene's class: POSITIVE, OTHER_STRESS or UNLABELLED.
+    """
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = seed
+
+    def fit(self, genes: Genes, classes: np.ndarray) -> Self:
+        training = _prepare_training(genes, classes, self.seed)
+
+        # 1. Fit each member. It also predicts each training gene as if it had seen neither it nor its relatives.
+        trained = [one for kind in MEMBERS for one in kind.fit(training)]
+        unseen = np.column_stack([one.unseen for one in trained])
+
+        # 2. Weigh the members by those predictions, so that the blend gives log odds.
+        shrinkage = shrinkage_for(genes.own_groups[classes == POSITIVE])
+        slopes, intercept = calibrate(unseen, training.positive, training.weights, shrinkage)
+
+        # 3. Find the score from which a gene is called a yes.
+        unseen_scores = expit(unseen @ slopes + intercept)
+        self.threshold_ = best_threshold(training.positive, unseen_scores, training.weights)
+
+        self.classes_ = np.array([0, 1])
+        self.blend_ = Blend(
+            encoding=training.encoding,
+            votes=training.votes,
+            tree_components=TREE_COMPONENTS,
+            members=[one.member for one in trained],
+            slopes=slopes,
+            intercept=intercept,
+            threshold=self.threshold_,
+        )
+        return self
+
+    def predict_proba(self, genes: Genes) -> np.ndarray:
+        scores = self.blend_.explain(genes).scores
+        return np.column_stack([1 - scores, scores])
+
+    def predict(self, genes: Genes) -> np.ndarray:
+        reaches_threshold = self.predict_proba(genes)[:, 1] >= self.threshold_
+        return (reaches_threshold & self.can_call(genes)).astype(int)
+
+    def can_call(self, genes: Genes) -> np.ndarray:
+        return self.blend_.can_call(genes)
+
+
+def _prepare_training(genes: Genes, classes: np.ndarray, seed: int) -> Training:
+    """Members learn from a sample of the genes, but all the genes vote."""
+    rng = np.random.default_rng(seed)
+    encoding = Encoding.of(genes.evidence)
+    sampled, weights = sample_genes(classes, {UNLABELLED: _MAX_UNLABELLED}, seed)
+    fold_of_gene = inner_folds(classes, genes.own_groups, _INNER_FOLDS, rng)
+
+    folds = []
+    for fold in np.unique(fold_of_gene[sampled]).tolist():
+        is_outside = fold_of_gene != fold
+        votes = Votes.of(genes[is_outside], classes[is_outside])
+        scoring = Scoring(genes[sampled], encoding, votes, TREE_COMPONENTS)
+        folds.append(InnerFold(scoring, is_held_out=~is_outside[sampled], seed=seed + fold))
+    return Training(genes[sampled], classes[sampled], weights, encoding, Votes.of(genes, classes), folds, rng)

@@ -1,0 +1,73 @@
+"""Boosted trees, which tell stress genes of any kind from the rest of the genome."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import xgboost
+
+from stressrank.core.labels import UNLABELLED
+from stressrank.model.features import Explained
+from stressrank.model.members.member import InnerFold, Member, Scoring, Trained, Training
+
+_ROUNDS = 70
+_SETTINGS = {
+    "objective": "binary:logistic",
+    "eta": 0.1,
+    "max_depth": 5,
+    "colsample_bytree": 0.4,
+    "max_bin": 32,
+    "nthread": 1,
+}
+_MIN_UNLABELLED = 4
+
+
+@dataclass(frozen=True)
+class Booster(Member):
+    """The mean of one booster for each inner fold."""
+
+    kind = "booster"
+
+    # Bytes in XGBoost's own format.
+    by_fold: list[np.ndarray]
+
+    @classmethod
+    def fit(cls, training: Training) -> list[Trained]:
+        is_stress_gene = training.classes != UNLABELLED
+        if np.sum(~is_stress_gene) < _MIN_UNLABELLED:
+            return []
+
+        by_fold = []
+        for fold in training.inner_folds:
+            seen = ~fold.is_held_out
+            matrix = xgboost.DMatrix(fold.scoring.tree_table.values[seen], is_stress_gene[seen], nthread=1)
+            booster = xgboost.train(_SETTINGS | {"seed": fold.seed}, matrix, _ROUNDS)
+            by_fold.append(np.frombuffer(booster.save_raw(), np.uint8))
+        member = cls(by_fold)
+
+        def predict(number: int, fold: InnerFold) -> np.ndarray:
+            held_out = xgboost.DMatrix(fold.scoring.tree_table.values[fold.is_held_out], nthread=1)
+            return _contributions(member._boosters[number], held_out).sum(axis=1)
+
+        return [Trained(member, training.out_of_fold(predict))]
+
+    def explain(self, scoring: Scoring) -> Explained:
+        table = scoring.tree_table
+        matrix = xgboost.DMatrix(table.values, nthread=1)
+        total = np.zeros((len(table.values), len(table.features) + 1))
+        for booster in self._boosters:
+            total += _contributions(booster, matrix)
+        mean = total / len(self._boosters)
+        return Explained(mean[:, :-1], float(mean[0, -1]), table.features)
+
+    @cached_property
+    def _boosters(self) -> list[xgboost.Booster]:
+        boosters = [xgboost.Booster(model_file=bytearray(saved)) for saved in self.by_fold]
+        for booster in boosters:
+            booster.set_param({"nthread": 1})
+        return boosters
+
+
+def _contributions(booster: xgboost.Booster, matrix: xgboost.DMatrix) -> np.ndarray:
+    """Genes by columns, in log odds. A last column holds the constant."""
+    return booster.predict(matrix, pred_contribs=True, approx_contribs=True).astype(float)

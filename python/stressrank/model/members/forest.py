@@ -1,0 +1,126 @@
+"""Extremely randomised trees, which tell this stress's genes from all others."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import logit
+from sklearn.ensemble import ExtraTreesRegressor
+
+from stressrank.core.stored import Stored
+from stressrank.model.features import Explained
+from stressrank.model.members.member import InnerFold, Member, Scoring, Trained, Training
+
+_TREES = 30
+_GENES_PER_BATCH = 2048
+
+
+@dataclass(frozen=True)
+class Trees(Stored):
+    """All trees' nodes end to end, as plain arrays, so that no library's version matters to a saved model."""
+
+    kind = "trees"
+
+    roots: np.ndarray
+    # What each node splits on. A leaf's column is negative.
+    column: np.ndarray
+    threshold: np.ndarray
+    # Two for each node: left, then right.
+    children: np.ndarray
+    # The share of known genes at each node.
+    value: np.ndarray
+    # A share of none or all would be infinite log odds. So shares stay the usual share over this from either end.
+    floor_divisor: float = 5
+
+    @classmethod
+    def fit(cls, table: np.ndarray, positive: np.ndarray, weights: np.ndarray, seed: int) -> Self:
+        forest = ExtraTreesRegressor(_TREES, min_samples_leaf=4, max_features=0.3, random_state=seed)
+        forest.fit(table, positive, weights)
+        trees = [estimator.tree_ for estimator in forest.estimators_]
+
+        sizes = [tree.node_count for tree in trees]
+        roots = np.cumsum([0, *sizes[:-1]])
+        children = [
+            np.column_stack([tree.children_left, tree.children_right]) + root
+            for tree, root in zip(trees, roots, strict=True)
+        ]
+        return cls(
+            roots=roots,
+            column=np.concatenate([tree.feature for tree in trees]).astype(np.int32),
+            threshold=np.concatenate([tree.threshold for tree in trees]).astype(np.float32),
+            children=np.concatenate(children).astype(np.int32).ravel(),
+            value=np.concatenate([tree.value.ravel() for tree in trees]).astype(np.float32),
+        )
+
+    @property
+    def usual_share(self) -> float:
+        return self.value[self.roots].mean(dtype=float)
+
+    @property
+    def usual_log_odds(self) -> float:
+        return float(self._log_odds(np.array(self.usual_share)))
+
+    def contributions(self, table: np.ndarray) -> np.ndarray:
+        """Genes by columns: how far each column's splits move a gene from the usual log odds."""
+        starts = range(0, max(len(table), 1), _GENES_PER_BATCH)
+        changes = np.vstack([self._changes_in_share(table[start : start + _GENES_PER_BATCH]) for start in starts])
+        total = changes.sum(axis=1, keepdims=True)
+        total[np.abs(total) < 1e-9] = 1e-9
+        change_in_log_odds = self._log_odds(self.usual_share + total) - self.usual_log_odds
+        return changes * change_in_log_odds / total
+
+    def _log_odds(self, share: np.ndarray) -> np.ndarray:
+        floor = min(self.usual_share, 1 - self.usual_share) / self.floor_divisor + 1e-6
+        return logit((share.clip(0, 1) + floor) / (1 + 2 * floor))
+
+    def _changes_in_share(self, table: np.ndarray) -> np.ndarray:
+        """All genes go down all trees together, a level at a time. Each step is credited to its column."""
+        genes, columns = table.shape
+        values = table.ravel()
+        changes = np.zeros(table.size)
+        node = np.repeat(self.roots, genes)
+        row_start = np.tile(np.arange(genes) * columns, len(self.roots))
+        while True:
+            not_at_leaf = np.flatnonzero(self.column[node] >= 0)
+            if not len(not_at_leaf):
+                return changes.reshape(table.shape) / len(self.roots)
+            node = node[not_at_leaf]
+            row_start = row_start[not_at_leaf]
+
+            cell = row_start + self.column[node]
+            goes_right = values[cell] > self.threshold[node]
+            child = self.children[2 * node + goes_right].astype(np.intp)
+            np.add.at(changes, cell, (self.value[child] - self.value[node]).astype(float))
+            node = child
+
+
+@dataclass(frozen=True)
+class Forest(Member):
+    """The mean of one set of trees for each inner fold."""
+
+    kind = "forest"
+
+    by_fold: list[Trees]
+
+    @classmethod
+    def fit(cls, training: Training) -> list[Trained]:
+        by_fold = []
+        for fold in training.inner_folds:
+            seen = ~fold.is_held_out
+            table = fold.scoring.tree_table.values[seen]
+            by_fold.append(Trees.fit(table, training.positive[seen], training.weights[seen], fold.seed))
+
+        def predict(number: int, fold: InnerFold) -> np.ndarray:
+            trees = by_fold[number]
+            held_out = fold.scoring.tree_table.values[fold.is_held_out]
+            return trees.usual_log_odds + trees.contributions(held_out).sum(axis=1)
+
+        return [Trained(cls(by_fold), training.out_of_fold(predict))]
+
+    def explain(self, scoring: Scoring) -> Explained:
+        table = scoring.tree_table
+        parts = np.zeros(table.values.shape)
+        for trees in self.by_fold:
+            parts += trees.contributions(table.values)
+        constant = np.mean([trees.usual_log_odds for trees in self.by_fold])
+        return Explained(parts / len(self.by_fold), float(constant), table.features)

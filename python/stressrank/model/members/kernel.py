@@ -1,0 +1,123 @@
+"""Kernel ridge regression: a gene scores high when it is like the known genes and unlike the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import linalg
+
+from stressrank.core.background import MIN_GENES
+from stressrank.core.evidence import Genes
+from stressrank.core.labels import OTHER_STRESS, POSITIVE, UNLABELLED
+from stressrank.model.encoding import Encoding
+from stressrank.model.features import Explained
+from stressrank.model.members.anchors import Anchors
+from stressrank.model.members.member import Member, Scoring, Trained, Training
+
+_RIDGE = 3.0
+_MAX_ANCHORS = 4000
+_GENES_PER_BATCH = 256
+
+
+@dataclass(frozen=True)
+class KernelRidge(Member):
+    """It predicts `mean`, plus each anchor's likeness times its weight."""
+
+    kind = "kernel ridge"
+
+    anchors: Anchors
+    weights: np.ndarray
+    mean: float
+
+    @classmethod
+    def fit(cls, training: Training) -> list[Trained]:
+        """It tells this stress from the others where it can, and from unlabelled genes where it cannot."""
+        classes = training.classes
+        among_labelled = bool(np.sum(classes == OTHER_STRESS) >= MIN_GENES or UNLABELLED not in classes)
+        is_anchor = _choose_anchors(classes, OTHER_STRESS if among_labelled else UNLABELLED, training.rng)
+        anchor_genes = training.genes[is_anchor]
+        anchors = Anchors.of(anchor_genes, training.encoding, uses_hits=among_labelled)
+
+        targets = training.positive[is_anchor]
+        mean = float(targets.mean())
+        inverse = _inverse_kernel(anchors, anchor_genes, training.encoding)
+        member = cls(anchors, inverse @ (targets - mean).astype(np.float32), mean)
+
+        # Leaving a group out of a ridge regression has a closed form, so nothing is fitted again.
+        groups = _places_by_group(anchor_genes)
+        errors = _errors_without_own_group(member.weights, inverse, groups)
+        others = training.genes[~is_anchor]
+        unseen = np.empty(len(classes))
+        unseen[is_anchor] = targets - errors
+        unseen[~is_anchor] = member._predict_without_own_group(others, training.encoding, inverse, errors, groups)
+        return [Trained(member, unseen)]
+
+    def explain(self, scoring: Scoring) -> Explained:
+        table_points = scoring.encoding.encode(scoring.genes.evidence).table_points
+        parts = []
+        for batch in scoring.genes.batches(_GENES_PER_BATCH):
+            likeness = self.anchors.likeness(batch, scoring.encoding)
+            by_column = self._share_among_columns(likeness.by_table, table_points[batch.rows])
+            by_feature = [part @ self.weights for part in likeness.by_feature.values()]
+            parts.append(np.column_stack([by_column, *by_feature]))
+        features = [*scoring.encoding.features, *likeness.by_feature]
+        return Explained(np.vstack(parts), self.mean, features)
+
+    def _predict_without_own_group(
+        self, genes: Genes, encoding: Encoding, inverse: np.ndarray, errors: np.ndarray, groups: dict[int, np.ndarray]
+    ) -> np.ndarray:
+        """For genes that are no anchors, although their relatives may be."""
+        predictions = []
+        for batch in genes.batches(_GENES_PER_BATCH):
+            likeness = self.anchors.likeness(batch, encoding).total
+            predicted = self.mean + likeness @ self.weights
+            for group, places in _places_by_group(batch).items():
+                if group in groups:
+                    relatives = groups[group]
+                    change_in_weights = errors[relatives] @ inverse[relatives]
+                    predicted[places] -= likeness[places] @ change_in_weights
+            predictions.append(predicted)
+        return np.concatenate(predictions)
+
+    def _share_among_columns(self, likeness: np.ndarray, points: np.ndarray) -> np.ndarray:
+        """Splits what the table adds to each prediction among the table's columns.
+
+        Each column gets its value times the prediction's slope along it. What is left over is shared out by size.
+        """
+        total = (likeness @ self.weights)[:, None]
+        pull = likeness @ (self.weights[:, None] * self.anchors.table_points) - total * points
+        linear = 2 * self.anchors.sharpness * points * pull
+        left_over = total - linear.sum(axis=1, keepdims=True)
+        size = np.abs(linear) + 1e-12
+        return linear + left_over * size / size.sum(axis=1, keepdims=True)
+
+
+def _choose_anchors(classes: np.ndarray, negative_class: int, rng: np.random.Generator) -> np.ndarray:
+    """The kernel's cost grows with the cube of their number, so there is a limit."""
+    order = rng.permutation(len(classes))
+    positives = order[classes[order] == POSITIVE][: _MAX_ANCHORS // 2]
+    negatives = order[classes[order] == negative_class][: _MAX_ANCHORS - len(positives)]
+    is_anchor = np.zeros(len(classes), bool)
+    is_anchor[positives] = True
+    is_anchor[negatives] = True
+    return is_anchor
+
+
+def _inverse_kernel(anchors: Anchors, genes: Genes, encoding: Encoding) -> np.ndarray:
+    kernel = np.vstack([anchors.likeness(batch, encoding).total for batch in genes.batches(_GENES_PER_BATCH)])
+    symmetric = (kernel + kernel.T) / 2
+    return linalg.inv(symmetric + _RIDGE * np.eye(len(genes), dtype=np.float32))
+
+
+def _errors_without_own_group(weights: np.ndarray, inverse: np.ndarray, groups: dict[int, np.ndarray]) -> np.ndarray:
+    """Each anchor's target less its prediction, had its whole group been left out."""
+    errors = weights / np.diag(inverse)
+    for places in groups.values():
+        if len(places) > 1:
+            errors[places] = np.linalg.solve(inverse[np.ix_(places, places)], weights[places])
+    return errors
+
+
+def _places_by_group(genes: Genes) -> dict[int, np.ndarray]:
+    groups = genes.own_groups
+    return pd.Series(groups).groupby(groups).indices

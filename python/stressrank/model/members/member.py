@@ -1,0 +1,81 @@
+"""What a member of the default model is given, and what it must offer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from stressrank.core.evidence import Genes
+from stressrank.core.labels import POSITIVE
+from stressrank.core.stored import Stored
+from stressrank.model.encoding import Encoding
+from stressrank.model.features import Explained
+from stressrank.model.tree_table import TreeTable, tree_table
+from stressrank.model.votes import Votes
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """Genes to score, with what the members share."""
+
+    genes: Genes
+    encoding: Encoding
+    votes: Votes
+    tree_components: int
+
+    @cached_property
+    def tree_table(self) -> TreeTable:
+        return tree_table(self.genes, self.encoding, self.votes, self.tree_components)
+
+
+@dataclass(frozen=True)
+class InnerFold:
+    """`scoring` has all the training genes, and the votes of those outside this fold."""
+
+    scoring: Scoring
+    is_held_out: np.ndarray
+    seed: int
+
+
+@dataclass(frozen=True)
+class Training:
+    """A sample of the training genes. Their `weights` make up for the unlabelled genes that were left out."""
+
+    genes: Genes
+    classes: np.ndarray
+    weights: np.ndarray
+    encoding: Encoding
+    votes: Votes
+    inner_folds: list[InnerFold]
+    rng: np.random.Generator
+
+    @property
+    def positive(self) -> np.ndarray:
+        return self.classes == POSITIVE
+
+    def out_of_fold(self, predict: Callable[[int, InnerFold], np.ndarray]) -> np.ndarray:
+        """Every gene's prediction. `predict` gives those of one inner fold's held-out genes."""
+        predictions = np.empty(len(self.genes))
+        for number, fold in enumerate(self.inner_folds):
+            predictions[fold.is_held_out] = predict(number, fold)
+        return predictions
+
+
+class Trained(NamedTuple):
+    member: "Member"
+    # What it predicts for each training gene, had it seen neither that gene nor its group of relatives.
+    unseen: np.ndarray
+
+
+class Member(Stored, ABC):
+    @classmethod
+    @abstractmethod
+    def fit(cls, training: Training) -> list[Trained]:
+        """Usually one member. There is none without a block of its type, and there may be one for each block."""
+
+    @abstractmethod
+    def explain(self, scoring: Scoring) -> Explained:
+        """Its predictions, on any scale where higher means likelier, as what each feature adds."""

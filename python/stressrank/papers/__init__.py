@@ -1,0 +1,1 @@
+"""What only the papers' protocols use: their classifiers, balancing, studies and plots."""

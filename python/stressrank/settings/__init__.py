@@ -1,0 +1,1 @@
+"""The parameters, declared once, and the files that are made from them."""

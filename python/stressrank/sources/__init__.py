@@ -1,0 +1,1 @@
+"""The sources of evidence. registry.py lists them, and source.py says what each must offer."""

@@ -1,0 +1,30 @@
+"""Co-expression: how each gene stands to the module that follows the stress."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from stressrank.core.blocks import Block, Columns
+from stressrank.core.parameters import from_pipeline
+from stressrank.io.findings import Findings
+from stressrank.io.ids import GeneIndex
+from stressrank.sources.source import Source
+
+
+@dataclass(frozen=True)
+class Coexpression(Source):
+    name = "coexpression"
+    description = "co-expression"
+
+    modules: Sequence[Path] = from_pipeline("Each group's, from `stressrank coexpression`.")
+
+    def build(self, genes: GeneIndex, findings: Findings) -> list[Block]:
+        tables = []
+        for path in self.modules:
+            group = path.stem.removeprefix("modules_")
+            # A module's number is no measurement, and nor is how well a gene fits an arbitrary module.
+            table = pd.read_parquet(path).set_index("gene_id").drop(columns=["module", "membership"])
+            tables.append(table.reindex(genes.genes).add_suffix(f"_{group}"))
+        return [Columns(pd.concat(tables, axis=1).reset_index(drop=True).astype(float))]

@@ -1,0 +1,170 @@
+"""Differential expression, from this run's tests or from the user's tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stressrank.core.blocks import Baseline, Block, Columns, Responses
+from stressrank.core.parameters import Group, from_pipeline, from_protocol, several_files
+from stressrank.errors import InputError, Problems
+from stressrank.io.de_tables import DeTable, read_de_table
+from stressrank.io.files import stem
+from stressrank.io.findings import Findings
+from stressrank.io.identity import Listing
+from stressrank.io.ids import GeneIndex
+from stressrank.sources.joining import per_gene, says_nothing
+from stressrank.sources.source import ColumnChooser, Source
+
+MIN_LOG2_FOLD_CHANGE = 1.5
+MAX_ADJUSTED_P = 0.05
+
+
+def regulation(results: pd.DataFrame) -> pd.Series:
+    """1 for up, -1 for down, else 0. A gene filtered out of the adjustment is neither up nor down."""
+    change = results["log2FoldChange"]
+    is_significant = (results["padj"] < MAX_ADJUSTED_P) & (change.abs() > MIN_LOG2_FOLD_CHANGE)
+    return np.sign(change) * is_significant
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    """`results` has DESeq2's headings, and a row for each gene to rank."""
+
+    name: str
+    results: pd.DataFrame
+    # Whether it compares two groups' responses, and is not itself a response.
+    is_interaction: bool = False
+
+
+@dataclass(frozen=True)
+class Expression(Source):
+    """The paper's four columns for each comparison. A file's name only names its columns."""
+
+    name = "expression"
+    description = "differential expression"
+    lists_genes = True
+
+    de_table: Sequence[Path] = several_files(
+        "Finished tables of fold changes, such as DESeq2's, edgeR's or Cuffdiff's, in place of counts.",
+        group=Group.EXPRESSION,
+    )
+    response_tests: Sequence[Path] = from_pipeline("From `stressrank de`.")
+    interaction_tests: Sequence[Path] = from_pipeline("From `stressrank de`.")
+    # Adds the Wald statistics and the interactions.
+    extended_features: bool = from_protocol("expression", default=True)
+
+    def build(self, genes: GeneIndex, findings: Findings) -> list[Block]:
+        comparisons = self._comparisons(genes, findings)
+        responses = {one.name: one.results for one in comparisons if not one.is_interaction}
+        fold_changes = pd.DataFrame({name: results["log2FoldChange"] for name, results in responses.items()})
+        padj = pd.DataFrame({name: results["padj"] for name, results in responses.items()})
+        pvalue = pd.DataFrame({name: results.get("pvalue", results["padj"]) for name, results in responses.items()})
+        return [
+            self._columns(comparisons),
+            Responses(fold_changes, pvalue, padj),
+            Baseline("absolute fold change", fold_changes.abs().max(axis=1).to_numpy()),
+        ]
+
+    def check_alone(self, problems: Problems) -> None:
+        for path in self.de_table:
+            with problems.collect():
+                read_de_table(path)
+
+    def listings(self, choose_column: ColumnChooser, problems: Problems) -> list[Listing]:
+        listings = []
+        for path in self.de_table:
+            with problems.collect():
+                table = read_de_table(path)
+                listings.append(table.listing(_gene_column(table, choose_column)))
+        return listings
+
+    def _comparisons(self, genes: GeneIndex, findings: Findings) -> list[_Comparison]:
+        names = iter(_distinct_names([*self.response_tests, *self.interaction_tests, *self.de_table]))
+        comparisons = []
+        for path in self.response_tests:
+            comparisons.append(_Comparison(next(names), _own_results(path, genes)))
+        for path in self.interaction_tests:
+            comparisons.append(_Comparison(next(names), _own_results(path, genes), is_interaction=True))
+        for path in self.de_table:
+            name = next(names)
+            for part, results in _users_results(path, genes, findings).items():
+                comparisons.append(_Comparison(f"{name}_{part}" if part else name, results))
+        return comparisons
+
+    def _columns(self, comparisons: list[_Comparison]) -> Columns:
+        columns = {}
+        file_names = {}
+        depth_dependent = []
+        for comparison in comparisons:
+            for measure, values in self._measures(comparison).items():
+                column = f"{measure}_{comparison.name}"
+                columns[column] = values
+                file_names[column] = comparison.name
+                if measure == "base_mean":
+                    depth_dependent.append(column)
+        return Columns(pd.DataFrame(columns), file_names=file_names, depth_dependent=depth_dependent)
+
+    def _measures(self, comparison: _Comparison) -> dict[str, pd.Series]:
+        results = comparison.results
+        measures = {}
+        if self.extended_features and "stat" in results:
+            measures["wald"] = results["stat"]
+        if comparison.is_interaction:
+            if self.extended_features:
+                measures["difference"] = results["log2FoldChange"]
+            return measures
+
+        if "baseMean" in results:
+            measures["base_mean"] = results["baseMean"]
+        direction = regulation(results)
+        measures["log2_fold_change"] = results["log2FoldChange"]
+        measures["up"] = direction.clip(lower=0).abs()
+        measures["down"] = direction.clip(upper=0).abs()
+        return measures
+
+
+def _distinct_names(paths: Sequence[Path]) -> list[str]:
+    names: list[str] = []
+    for path in paths:
+        name = stem(path).removeprefix("de_")
+        while name in names:
+            name += "_2"
+        names.append(name)
+    return names
+
+
+def _gene_column(table: DeTable, choose_column: ColumnChooser) -> pd.Series:
+    """The table's own gene IDs. Where it has probes instead, another column may name the genes."""
+    if table.names_genes:
+        return table.ids[0]
+    probes, *others = table.ids
+    return choose_column([ids for ids in [*others, probes] if (ids != "").any()])
+
+
+def _own_results(path: Path, genes: GeneIndex) -> pd.DataFrame:
+    results = pd.read_parquet(path).set_index("gene_id")
+    return results.reindex(genes.genes).reset_index(drop=True)
+
+
+def _users_results(path: Path, genes: GeneIndex, findings: Findings) -> dict[str, pd.DataFrame]:
+    """By the name of the comparison, which is empty where the table has only one."""
+    table = read_de_table(path)
+    ids = genes.best_of(table.ids)
+    pairs, match = genes.join(ids, path.name)
+    findings.matches.append(match)
+
+    by_comparison = {}
+    for name, values in table.comparisons.items():
+        is_in_comparison = ids.index.isin(values.index)
+        own_pairs = pairs[is_in_comparison[pairs["row"]]]
+        of_all_rows = values.reindex(ids.index)
+        # Of several probes or IDs for one gene, the most significant speaks for it.
+        by_significance = np.argsort(of_all_rows["padj"].to_numpy()[own_pairs["row"]], kind="stable")
+        results = per_gene(of_all_rows, own_pairs.iloc[by_significance].drop_duplicates("gene"), len(genes))
+        if says_nothing(results["log2FoldChange"].nunique(), match.genes):
+            raise InputError(f"{path.name} has the same fold change for every gene, or none, so it is no evidence.")
+        by_comparison[name] = results
+    return by_comparison

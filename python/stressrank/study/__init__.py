@@ -1,1 +1,0 @@
-"""The papers' studies of their models. protocol/plan.py says which trials each part needs."""
