@@ -27,8 +27,8 @@ class ToyColumns(Source):
 
     def build(self, genes, findings):
         rows = joined(self.toy_columns, genes, findings, numbers=["level"])
-        levels = rows.set_index("gene_id").clip(upper=self.toy_ceiling)
-        return [Columns(levels.reindex(range(len(genes))))]
+        levels = rows[["level"]].clip(upper=self.toy_ceiling)
+        return [Columns.from_rows(rows["gene_id"], levels, len(genes))]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from stressrank.core.blocks import Sets
+from stressrank.core.blocks import Baseline, Columns, Sets
 from stressrank.core.layers import Layer
 from stressrank.errors import InputError
 from stressrank.io.findings import Findings
@@ -114,3 +115,10 @@ def test_scores_on_an_unknown_scale_give_degree_and_a_note(write):
 def test_a_list_covers_only_the_genes_on_it(write):
     layer = genomic_layer([write("ID,size\ng1,4\n"), write("g2\n", "eqtl.txt")], [], INDEX)
     assert layer.covered.tolist() == [True, True, False, False]
+
+
+def test_blocks_out_of_step_with_the_genes_are_refused():
+    with pytest.raises(ValueError, match="in order"):
+        Columns(pd.DataFrame({"level": [1, 2, 3]}, [2, 0, 1]))
+    with pytest.raises(ValueError, match="2 rows of Baseline, for 3 genes"):
+        Layer("toy", 3, [Baseline("level", np.zeros(2))])

@@ -7,7 +7,7 @@ import numpy as np
 from stressrank.checks.checked import Checked
 from stressrank.core.blocks import Sets
 from stressrank.core.parameters import Origin, parameters_of
-from stressrank.errors import Problems, examples
+from stressrank.errors import InputError, Problems, examples
 from stressrank.evaluate.curation import check_not_curated
 from stressrank.io.findings import Findings
 from stressrank.io.ids import GeneIndex
@@ -60,7 +60,10 @@ def _check_part(source: Source, index: GeneIndex, checked: Checked) -> None:
         checked.coverage.append(np.ones(len(index), bool))
         return
 
+    file_names = examples(path.name for path in source.files)
+    if not layer.covered.any():
+        raise InputError(f"{file_names} says nothing of any gene to rank, so it is no evidence. Leave it out.")
     checked.coverage.append(layer.covered)
     sets = layer.block(Sets)
     if sets and checked.labels and checked.protocol.learning.leave_out_leaks:
-        check_not_curated(sets, checked.labels, examples(path.name for path in source.files))
+        check_not_curated(sets, checked.labels, file_names)

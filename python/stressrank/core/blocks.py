@@ -38,6 +38,16 @@ class Columns(Block):
     # The columns only count each gene's sets, so they are counted again when a set is left out.
     counts_sets: bool = False
 
+    def __post_init__(self) -> None:
+        if not self.table.index.equals(pd.RangeIndex(len(self.table))):
+            raise ValueError("Columns need one row for each gene to rank, in order. Columns.from_rows makes those.")
+
+    @classmethod
+    def from_rows(cls, rows: ArrayLike, values: pd.DataFrame, genes: int) -> Self:
+        """The gene in `rows[i]` has the `i`th row of `values`. Several rows of one gene are averaged."""
+        means = values.astype(float).groupby(np.asarray(rows)).mean()
+        return cls(means.reindex(range(genes)))
+
     @property
     def covered(self) -> np.ndarray:
         is_list = self.table.columns.isin(self.lists)
@@ -190,7 +200,7 @@ def other_references(
 
 @dataclass(frozen=True)
 class Baseline(Block):
-    """A ranking that needs no model, highest first. A model is useful only if it beats every one."""
+    """A ranking that needs no model, highest first and NaN last. A model is useful only if it beats every one."""
 
     name: str
     values: np.ndarray

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from stressrank.core.blocks import Block, Columns
+from stressrank.core.blocks import Baseline, Block, Columns
 from stressrank.io.files import read_json, write_json
 
 BlockType = TypeVar("BlockType", bound=Block)
@@ -31,6 +31,12 @@ class Layer:
         types = [type(block) for block in self.blocks]
         if len(set(types)) < len(types):
             raise ValueError(f"The layer {self.name} has two blocks of one type. Join them, or add another source.")
+        for block in self.blocks:
+            per_gene = block.values if isinstance(block, Baseline) else block.covered
+            if per_gene is not None and len(per_gene) != self.genes:
+                raise ValueError(
+                    f"The layer {self.name} has {len(per_gene)} rows of {type(block).__name__}, for {self.genes} genes."
+                )
 
     def block(self, kind: type[BlockType]) -> BlockType | None:
         return next((block for block in self.blocks if isinstance(block, kind)), None)

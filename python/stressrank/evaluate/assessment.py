@@ -65,6 +65,7 @@ def assess(method: Method, task: Task, folds: pd.DataFrame, effort: Effort) -> A
             "Some training folds would hold too few genes of one class. Raise learning.folds, or add labels."
         )
 
+    # Random folds keep only near copies of a gene together.
     by_copies = replace(task, groups=folds["copies"].to_numpy())
     result = _score_every_gene(method, by_copies, random_folds, effort)
     on_random = _compare(RANDOM, method, by_copies, result, effort)
@@ -72,10 +73,12 @@ def assess(method: Method, task: Task, folds: pd.DataFrame, effort: Effort) -> A
 
     if not all(task.can_use(repeat) for repeat in family_folds):
         verdict = untested()
-    elif _random_folds_part_a_family(folds[task.compared]):
+    elif _random_folds_split_a_family(folds[task.compared]):
         effort.progress(f"{FAMILY} folds: {method.name}")
         by_families = replace(task, groups=folds["family"].to_numpy())
-        of_families = cross_validate(method.make_model, by_families, family_folds, effort.seed, effort.cpus, "none")
+        of_families = cross_validate(
+            method.make_model, by_families, family_folds, effort.seed, effort.cpus, others="none"
+        )
         on_families = _compare(FAMILY, method, by_families, of_families, effort)
         rows += on_families.rows
         verdict = on_families.verdict
@@ -97,9 +100,12 @@ def assess(method: Method, task: Task, folds: pd.DataFrame, effort: Effort) -> A
 
 def _score_every_gene(method: Method, task: Task, folds: np.ndarray, effort: Effort) -> OutOfFold:
     effort.progress(f"{RANDOM} folds: {method.name}")
+    # The default's fold models are saved, and each gene then belongs to the one that left it out.
     if method is DEFAULT_METHOD:
-        return cross_validate(method.make_model, task, folds, effort.seed, effort.cpus, "by fold", _fold_model)
-    return cross_validate(method.make_model, task, folds, effort.seed, effort.cpus, "by all folds")
+        return cross_validate(
+            method.make_model, task, folds, effort.seed, effort.cpus, others="by fold", keep=_fold_model
+        )
+    return cross_validate(method.make_model, task, folds, effort.seed, effort.cpus, others="by all folds")
 
 
 def _fold_model(fit: Fit) -> FoldModel:
@@ -112,20 +118,22 @@ def _compare(kind: str, method: Method, task: Task, result: OutOfFold, effort: E
 
     with_all_evidence = replace(task, leave_out_leaks=False)
     of_baselines = {}
-    for name, baseline in baselines(task.evidence).items():
-        of_baselines[name] = cross_validate(baseline, with_all_evidence, result.folds, effort.seed, effort.cpus, "none")
+    for name, baseline in baselines(task.evidence, taken=[method.name, SHUFFLED]).items():
+        of_baselines[name] = cross_validate(
+            baseline, with_all_evidence, result.folds, effort.seed, effort.cpus, others="none"
+        )
         figures[name] = summarise(of_baselines[name], task)
 
-    # With shuffled labels there is nothing to learn, so a good figure here would show a leak.
+    # With shuffled labels there is nothing to learn, so a good figure on many genes would show a leak.
     shuffled = task.shuffled(result.folds[0], effort.seed)
-    control = cross_validate(method.make_model, shuffled, result.folds[:1], effort.seed, effort.cpus, "none")
+    control = cross_validate(method.make_model, shuffled, result.folds[:1], effort.seed, effort.cpus, others="none")
     figures[SHUFFLED] = summarise(control, shuffled)
 
     rows = [{"folds": kind, "method": name, "background": task.background, **own} for name, own in figures.items()]
     return _Comparison(rows, judge(result, of_baselines, task) | {"tested_on": kind})
 
 
-def _random_folds_part_a_family(folds: pd.DataFrame) -> bool:
+def _random_folds_split_a_family(folds: pd.DataFrame) -> bool:
     """If they do not, they already keep all relatives together."""
     return bool(folds.groupby("family")["copies"].nunique().max() > 1)
 

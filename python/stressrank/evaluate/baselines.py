@@ -1,5 +1,6 @@
 """Rankings that need no model. A model is worth having only if it beats them."""
 
+from collections.abc import Collection
 from typing import Self
 
 import numpy as np
@@ -48,9 +49,12 @@ class NearestHomologue(ClassifierMixin, BaseEstimator):
         return np.column_stack([1 - lead, 1 + lead]) / 2
 
 
-def baselines(evidence: Evidence) -> dict[str, ModelMaker]:
-    """Those that the evidence allows, by name."""
-    makers = {block.name: _rank_by(block.values) for block in evidence.blocks(Baseline).values()}
+def baselines(evidence: Evidence, taken: Collection[str]) -> dict[str, ModelMaker]:
+    """Those that the evidence allows, by name. A name that is taken gets its layer's in front."""
+    makers = {}
+    for layer, block in evidence.blocks(Baseline).items():
+        name = f"{layer} {block.name}" if block.name in makers or block.name in taken else block.name
+        makers[name] = _rank_by(block.values)
     if evidence.blocks(Hits):
         makers["nearest homologue"] = lambda _seed: NearestHomologue()
     return makers

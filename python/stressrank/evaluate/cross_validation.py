@@ -63,7 +63,11 @@ def cross_validate(
 ) -> OutOfFold:
     """`folds` is repeats by genes. Each fit has its own seed and one core, so the number of cores changes nothing.
 
-    `others` says how the genes that are not compared are scored. What `keep` takes from each fit is kept.
+    `others` says how the genes that are not compared, and so never trained on, are scored:
+        "none": they get NaN.
+        "by fold": by the model of their own fold, as the compared genes are.
+        "by all folds": by the mean of each repeat's models.
+    What `keep` takes from each fit is kept in the result.
     """
     result = OutOfFold(folds, np.full(folds.shape, np.nan), np.zeros(folds.shape, bool))
     scored_by_own_fold = task.compared | (others == "by fold")

@@ -8,7 +8,7 @@ from stressrank.core.blocks import Hits
 from stressrank.core.evidence import Genes
 from stressrank.core.stored import Stored
 from stressrank.model.encoding import Encoding
-from stressrank.model.features import Explained, Tally
+from stressrank.model.features import Explained, SumOfParts
 from stressrank.model.homologues import Homologues
 from stressrank.model.members.member import Member, Scoring
 from stressrank.model.votes import Votes
@@ -32,13 +32,13 @@ class Blend(Stored):
     def explain(self, genes: Genes) -> Explained:
         """What each feature adds to each gene's log odds."""
         scoring = Scoring(genes, self.encoding, self.votes, self.tree_components)
-        tally = Tally(len(genes))
+        summed = SumOfParts(len(genes))
         constant = self.intercept
         for member, slope in zip(self.members, self.slopes, strict=True):
             explained = member.explain(scoring)
-            tally.add(explained, slope)
+            summed.add(explained, slope)
             constant += slope * explained.constant
-        return Explained(tally.parts, constant, tally.features)
+        return Explained(summed.parts, constant, summed.features)
 
     def can_call(self, genes: Genes) -> np.ndarray:
         """Any string of letters has a composition and an embedding, so those alone are no grounds for a yes or no."""

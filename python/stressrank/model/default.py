@@ -27,7 +27,9 @@ _MAX_UNLABELLED = 9000
 class DefaultModel(ClassifierMixin, BaseEstimator):
     """Members that see the evidence differently, weighed on genes that they did not see.
 
-    Its X is `Genes`, and its y each gene's class: POSITIVE, OTHER_STRESS or UNLABELLED.
+    Its X is `Genes`, and its y each gene's class: POSITIVE, OTHER_STRESS or UNLABELLED. It predicts POSITIVE or
+    not. The members, listed in members/registry.py, ask different questions: which stress, whether any stress,
+    and how near the known genes.
     """
 
     def __init__(self, seed: int = 0) -> None:
@@ -38,15 +40,15 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
 
         # 1. Fit each member. It also predicts each training gene as if it had seen neither it nor its relatives.
         trained = [one for kind in MEMBERS for one in kind.fit(training)]
-        unseen = np.column_stack([one.unseen for one in trained])
+        out_of_fold = np.column_stack([one.out_of_fold for one in trained])
 
         # 2. Weigh the members by those predictions, so that the blend gives log odds.
         shrinkage = shrinkage_for(genes.own_groups[classes == POSITIVE])
-        slopes, intercept = calibrate(unseen, training.positive, training.weights, shrinkage)
+        slopes, intercept = calibrate(out_of_fold, training.positive, training.weights, shrinkage)
 
         # 3. Find the score from which a gene is called a yes.
-        unseen_scores = expit(unseen @ slopes + intercept)
-        self.threshold_ = best_threshold(training.positive, unseen_scores, training.weights)
+        scores = expit(out_of_fold @ slopes + intercept)
+        self.threshold_ = best_threshold(training.positive, scores, training.weights)
 
         self.classes_ = np.array([0, 1])
         self.blend_ = Blend(
@@ -81,8 +83,16 @@ def _prepare_training(genes: Genes, classes: np.ndarray, seed: int) -> Training:
 
     folds = []
     for fold in np.unique(fold_of_gene[sampled]).tolist():
-        is_outside = fold_of_gene != fold
-        votes = Votes.of(genes[is_outside], classes[is_outside])
+        in_fold = fold_of_gene == fold
+        votes = Votes.of(genes[~in_fold], classes[~in_fold])
         scoring = Scoring(genes[sampled], encoding, votes, TREE_COMPONENTS)
-        folds.append(InnerFold(scoring, is_held_out=~is_outside[sampled], seed=seed + fold))
-    return Training(genes[sampled], classes[sampled], weights, encoding, Votes.of(genes, classes), folds, rng)
+        folds.append(InnerFold(scoring, is_held_out=in_fold[sampled], seed=seed + fold))
+    return Training(
+        genes=genes[sampled],
+        classes=classes[sampled],
+        weights=weights,
+        encoding=encoding,
+        votes=Votes.of(genes, classes),
+        inner_folds=folds,
+        rng=rng,
+    )

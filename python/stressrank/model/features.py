@@ -48,7 +48,7 @@ class Explained:
         return expit(self.predictions)
 
 
-class Tally:
+class SumOfParts:
     """A weighted sum of explanations, with one column for each feature."""
 
     def __init__(self, genes: int) -> None:

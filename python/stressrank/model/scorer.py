@@ -14,7 +14,7 @@ from stressrank.core.blocks import NO_ROW
 from stressrank.core.evidence import Evidence, Genes
 from stressrank.core.stored import Stored
 from stressrank.model.blend import Blend
-from stressrank.model.features import Explained, Tally
+from stressrank.model.features import Explained, SumOfParts
 from stressrank.model.left_out import LeftOut
 from stressrank.model.reasons import Reasons
 
@@ -38,7 +38,7 @@ class FoldModel(Stored):
 class _Mean:
     """The mean over each gene's fold models."""
 
-    tally: Tally
+    summed: SumOfParts
     prior: np.ndarray
     # Whether any of them has grounds for a yes or no.
     can_call: np.ndarray
@@ -87,8 +87,8 @@ class Scorer(Stored):
         # Fold models run side by side, so each keeps to one core.
         with threadpool_limits(1) if cpus > 1 else nullcontext():
             mean = self._mean_of_fold_models(evidence, cpus)
-        parts = mean.tally.parts
-        features = mean.tally.features
+        parts = mean.summed.parts
+        features = mean.summed.features
         scores = expit(mean.prior + parts.sum(axis=1))
         calls = np.where(scores >= self.threshold, YES, NO)
 
@@ -123,11 +123,11 @@ class Scorer(Stored):
             blend, genes = job
             return blend.explain(genes)
 
-        mean = _Mean(Tally(len(evidence)), np.zeros(len(evidence)), np.zeros(len(evidence), bool))
+        mean = _Mean(SumOfParts(len(evidence)), np.zeros(len(evidence)), np.zeros(len(evidence), bool))
         with ThreadPoolExecutor(cpus) as pool:
             explanations = pool.map(explain, jobs) if cpus > 1 else map(explain, jobs)
             for (blend, genes), explained in zip(jobs, explanations, strict=True):
-                mean.tally.add(explained, weights[genes.rows], genes.rows)
+                mean.summed.add(explained, weights[genes.rows], genes.rows)
                 mean.prior[genes.rows] += weights[genes.rows] * explained.constant
                 mean.can_call[genes.rows] |= blend.can_call(genes)
         return mean

@@ -10,7 +10,7 @@ from stressrank.core.evidence import Genes
 from stressrank.model.encoding import Encoding
 from stressrank.model.features import Feature, Reading
 from stressrank.model.homologues import Homologues
-from stressrank.model.votes import VOTING, Votes
+from stressrank.model.votes import STRESSES, Votes
 
 # How many of each layer's principal components the trees see.
 TREE_COMPONENTS = 4
@@ -52,7 +52,7 @@ def _votes_of_sets(genes: Genes, layer: str, members: sparse.csr_array, votes: V
     first_sets = members.indptr[:-1][has_sets]
 
     def per_gene(combine: np.ufunc) -> np.ndarray:
-        combined = np.zeros((len(genes), VOTING))
+        combined = np.zeros((len(genes), len(STRESSES)))
         combined[has_sets] = combine.reduceat(enrichment, first_sets)
         return combined
 

@@ -19,6 +19,7 @@ from stressrank.core.stored import Stored
 THIS_STRESS = 0
 ANY_STRESS = 1
 VOTING = 2
+STRESSES = [THIS_STRESS, ANY_STRESS]
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Votes(Stored):
     def rates(self) -> np.ndarray:
         """The shares of all voters that are known for this stress, and for any."""
         totals = self.of_genes.sum(axis=0)
-        return totals[:VOTING] / totals[VOTING]
+        return totals[STRESSES] / totals[VOTING]
 
     def at(self, positions: np.ndarray) -> np.ndarray:
         """The own tallies of the genes at these positions. A gene that the model never had has zeros."""
@@ -59,7 +60,7 @@ class Votes(Stored):
 
     def shares(self, tallies: np.ndarray) -> np.ndarray:
         """For each tally, the shares known for this stress and for any, drawn towards the average."""
-        known = tallies[:, :VOTING] + self.prior_genes * self.rates
+        known = tallies[:, STRESSES] + self.prior_genes * self.rates
         voting = tallies[:, [VOTING]] + self.prior_genes
         return known / voting
 

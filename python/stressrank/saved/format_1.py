@@ -154,7 +154,7 @@ def _kernel(old: _Node) -> _Node:
         hits_weight=5,
         hits_power=0.7,
     )
-    return _part("kernel ridge", anchors=anchors, weights=old["weights"], mean=old["mean"])
+    return _part("kernel ridge", anchors=anchors, coefficients=old["weights"], mean=old["mean"])
 
 
 def _encoding(old: _Node) -> _Node:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from stressrank.core.blocks import Columns
 from stressrank.io.findings import Findings
 from stressrank.io.ids import GeneIndex
 from stressrank.io.numbers import to_numbers
@@ -38,10 +39,18 @@ def join_to_genes(
     return joined.assign(**{column: pairs["gene"].to_numpy()})
 
 
+def read_step_result(path: Path, genes: GeneIndex) -> pd.DataFrame:
+    """An earlier step's table of numbers, with a row for each gene to rank.
+
+    They keep the digits of the published table. Further ones are rounding noise, which would rank equal genes apart.
+    """
+    table = pd.read_parquet(path).set_index("gene_id").reindex(genes.genes).reset_index(drop=True)
+    return table.astype(float).map(lambda value: float(f"{value:.8g}"))
+
+
 def per_gene(values: pd.DataFrame, pairs: pd.DataFrame, genes: int) -> pd.DataFrame:
     """A file's rows laid out by gene, and averaged where several rows name one gene."""
-    rows = values.iloc[pairs["row"]].astype(float)
-    return rows.groupby(pairs["gene"].to_numpy()).mean().reindex(range(genes))
+    return Columns.from_rows(pairs["gene"], values.iloc[pairs["row"]], genes).table
 
 
 def says_nothing(distinct_values: int, matched_genes: int) -> bool:

@@ -37,6 +37,7 @@ class Booster(Member):
         if np.sum(~is_stress_gene) < _MIN_UNLABELLED:
             return []
 
+        # The sample's weights are not used: stress genes are rare enough as it is, and the blend restores the odds.
         by_fold = []
         for fold in training.inner_folds:
             seen = ~fold.is_held_out

@@ -29,7 +29,7 @@ class Trees(Stored):
     children: np.ndarray
     # The share of known genes at each node.
     value: np.ndarray
-    # A share of none or all would be infinite log odds. So shares stay the usual share over this from either end.
+    # A share of none or all would be infinite log odds. So a floor is added: the usual share divided by this.
     floor_divisor: float = 5
 
     @classmethod

@@ -18,8 +18,8 @@ class HomologueVote(Member):
     def fit(cls, training: Training) -> list[Trained]:
         trained = []
         for layer, hits in training.genes.evidence.blocks(Hits).items():
-            unseen = Homologues(hits, training.votes).vote_outside_group(training.genes)
-            trained.append(Trained(cls(layer), unseen))
+            out_of_fold = Homologues(hits, training.votes).vote_outside_group(training.genes)
+            trained.append(Trained(cls(layer), out_of_fold))
         return trained
 
     def explain(self, scoring: Scoring) -> Explained:

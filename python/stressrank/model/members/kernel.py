@@ -21,12 +21,12 @@ _GENES_PER_BATCH = 256
 
 @dataclass(frozen=True)
 class KernelRidge(Member):
-    """It predicts `mean`, plus each anchor's likeness times its weight."""
+    """It predicts `mean`, plus each anchor's likeness times its coefficient. `Anchors` has the kernel."""
 
     kind = "kernel ridge"
 
     anchors: Anchors
-    weights: np.ndarray
+    coefficients: np.ndarray
     mean: float
 
     @classmethod
@@ -43,14 +43,16 @@ class KernelRidge(Member):
         inverse = _inverse_kernel(anchors, anchor_genes, training.encoding)
         member = cls(anchors, inverse @ (targets - mean).astype(np.float32), mean)
 
-        # Leaving a group out of a ridge regression has a closed form, so nothing is fitted again.
+        # Leaving a group out of a ridge regression has a closed form, so nothing is fitted again (An et al. 2007).
+        # With A the inverse and c the coefficients, a group g has the errors e = solve(A[g, g], c[g]), and without it
+        # the coefficients would be c - e @ A[g].
         groups = _places_by_group(anchor_genes)
-        errors = _errors_without_own_group(member.weights, inverse, groups)
+        errors = _errors_without_own_group(member.coefficients, inverse, groups)
         others = training.genes[~is_anchor]
-        unseen = np.empty(len(classes))
-        unseen[is_anchor] = targets - errors
-        unseen[~is_anchor] = member._predict_without_own_group(others, training.encoding, inverse, errors, groups)
-        return [Trained(member, unseen)]
+        out_of_fold = np.empty(len(classes))
+        out_of_fold[is_anchor] = targets - errors
+        out_of_fold[~is_anchor] = member._predict_without_own_group(others, training.encoding, inverse, errors, groups)
+        return [Trained(member, out_of_fold)]
 
     def explain(self, scoring: Scoring) -> Explained:
         table_points = scoring.encoding.encode(scoring.genes.evidence).table_points
@@ -58,7 +60,7 @@ class KernelRidge(Member):
         for batch in scoring.genes.batches(_GENES_PER_BATCH):
             likeness = self.anchors.likeness(batch, scoring.encoding)
             by_column = self._share_among_columns(likeness.by_table, table_points[batch.rows])
-            by_feature = [part @ self.weights for part in likeness.by_feature.values()]
+            by_feature = [part @ self.coefficients for part in likeness.by_feature.values()]
             parts.append(np.column_stack([by_column, *by_feature]))
         features = [*scoring.encoding.features, *likeness.by_feature]
         return Explained(np.vstack(parts), self.mean, features)
@@ -70,12 +72,12 @@ class KernelRidge(Member):
         predictions = []
         for batch in genes.batches(_GENES_PER_BATCH):
             likeness = self.anchors.likeness(batch, encoding).total
-            predicted = self.mean + likeness @ self.weights
+            predicted = self.mean + likeness @ self.coefficients
             for group, places in _places_by_group(batch).items():
                 if group in groups:
                     relatives = groups[group]
-                    change_in_weights = errors[relatives] @ inverse[relatives]
-                    predicted[places] -= likeness[places] @ change_in_weights
+                    change_in_coefficients = errors[relatives] @ inverse[relatives]
+                    predicted[places] -= likeness[places] @ change_in_coefficients
             predictions.append(predicted)
         return np.concatenate(predictions)
 
@@ -84,9 +86,10 @@ class KernelRidge(Member):
 
         Each column gets its value times the prediction's slope along it. What is left over is shared out by size.
         """
-        total = (likeness @ self.weights)[:, None]
-        pull = likeness @ (self.weights[:, None] * self.anchors.table_points) - total * points
-        linear = 2 * self.anchors.sharpness * points * pull
+        total = (likeness @ self.coefficients)[:, None]
+        # An anchor's part, c * exp(-sharpness * |x - a|^2), has the slope 2 * sharpness * (a - x) times itself.
+        towards_anchors = likeness @ (self.coefficients[:, None] * self.anchors.table_points) - total * points
+        linear = 2 * self.anchors.sharpness * points * towards_anchors
         left_over = total - linear.sum(axis=1, keepdims=True)
         size = np.abs(linear) + 1e-12
         return linear + left_over * size / size.sum(axis=1, keepdims=True)
@@ -109,12 +112,14 @@ def _inverse_kernel(anchors: Anchors, genes: Genes, encoding: Encoding) -> np.nd
     return linalg.inv(symmetric + _RIDGE * np.eye(len(genes), dtype=np.float32))
 
 
-def _errors_without_own_group(weights: np.ndarray, inverse: np.ndarray, groups: dict[int, np.ndarray]) -> np.ndarray:
+def _errors_without_own_group(
+    coefficients: np.ndarray, inverse: np.ndarray, groups: dict[int, np.ndarray]
+) -> np.ndarray:
     """Each anchor's target less its prediction, had its whole group been left out."""
-    errors = weights / np.diag(inverse)
+    errors = coefficients / np.diag(inverse)
     for places in groups.values():
         if len(places) > 1:
-            errors[places] = np.linalg.solve(inverse[np.ix_(places, places)], weights[places])
+            errors[places] = np.linalg.solve(inverse[np.ix_(places, places)], coefficients[places])
     return errors
 
 

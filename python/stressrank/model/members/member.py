@@ -19,7 +19,7 @@ from stressrank.model.votes import Votes
 
 @dataclass(frozen=True)
 class Scoring:
-    """Genes to score, with what the members share."""
+    """Some genes as the members see them, with one set of votes. Training makes one for each inner fold."""
 
     genes: Genes
     encoding: Encoding
@@ -67,7 +67,7 @@ class Training:
 class Trained(NamedTuple):
     member: "Member"
     # What it predicts for each training gene, had it seen neither that gene nor its group of relatives.
-    unseen: np.ndarray
+    out_of_fold: np.ndarray
 
 
 class Member(Stored, ABC):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from threading import Lock
 from typing import Self
@@ -16,9 +17,10 @@ BATCH = 32
 _BATCHES_PER_CALL = 16
 _MIN_WIDTH = 4
 _BUILDING = Lock()
-# Fits run side by side, each on one of the task's cores.
-tf.config.threading.set_intra_op_parallelism_threads(1)
-tf.config.threading.set_inter_op_parallelism_threads(int(os.environ.get("STRESSRANK_CPUS", 0)))
+# Fits run side by side, each on one of the task's cores. A program that has already used TensorFlow keeps its threads.
+with suppress(RuntimeError):
+    tf.config.threading.set_intra_op_parallelism_threads(1)
+    tf.config.threading.set_inter_op_parallelism_threads(int(os.environ.get("STRESSRANK_CPUS", 0)))
 
 
 def build(architecture: str, width: int) -> keras.Model:

@@ -10,6 +10,7 @@ from stressrank.core.blocks import Block, Columns
 from stressrank.core.parameters import from_pipeline
 from stressrank.io.findings import Findings
 from stressrank.io.ids import GeneIndex
+from stressrank.sources.joining import read_step_result
 from stressrank.sources.source import Source
 
 
@@ -25,6 +26,6 @@ class Coexpression(Source):
         for path in self.modules:
             group = path.stem.removeprefix("modules_")
             # A module's number is no measurement, and nor is how well a gene fits an arbitrary module.
-            table = pd.read_parquet(path).set_index("gene_id").drop(columns=["module", "membership"])
-            tables.append(table.reindex(genes.genes).add_suffix(f"_{group}"))
-        return [Columns(pd.concat(tables, axis=1).reset_index(drop=True).astype(float))]
+            table = read_step_result(path, genes).drop(columns=["module", "membership"])
+            tables.append(table.add_suffix(f"_{group}"))
+        return [Columns(pd.concat(tables, axis=1))]

@@ -15,7 +15,7 @@ from stressrank.io.files import stem
 from stressrank.io.findings import Findings
 from stressrank.io.identity import Listing
 from stressrank.io.ids import GeneIndex
-from stressrank.sources.joining import per_gene, says_nothing
+from stressrank.sources.joining import per_gene, read_step_result, says_nothing
 from stressrank.sources.source import ColumnChooser, Source
 
 MIN_LOG2_FOLD_CHANGE = 1.5
@@ -85,9 +85,9 @@ class Expression(Source):
         names = iter(_distinct_names([*self.response_tests, *self.interaction_tests, *self.de_table]))
         comparisons = []
         for path in self.response_tests:
-            comparisons.append(_Comparison(next(names), _own_results(path, genes)))
+            comparisons.append(_Comparison(next(names), read_step_result(path, genes)))
         for path in self.interaction_tests:
-            comparisons.append(_Comparison(next(names), _own_results(path, genes), is_interaction=True))
+            comparisons.append(_Comparison(next(names), read_step_result(path, genes), is_interaction=True))
         for path in self.de_table:
             name = next(names)
             for part, results in _users_results(path, genes, findings).items():
@@ -142,11 +142,6 @@ def _gene_column(table: DeTable, choose_column: ColumnChooser) -> pd.Series:
         return table.ids[0]
     probes, *others = table.ids
     return choose_column([ids for ids in [*others, probes] if (ids != "").any()])
-
-
-def _own_results(path: Path, genes: GeneIndex) -> pd.DataFrame:
-    results = pd.read_parquet(path).set_index("gene_id")
-    return results.reindex(genes.genes).reset_index(drop=True)
 
 
 def _users_results(path: Path, genes: GeneIndex, findings: Findings) -> dict[str, pd.DataFrame]:
