@@ -47,7 +47,7 @@ def app(model):
 
 def test_the_report_opens_with_its_verdict_and_leaves_out_empty_sections(page, report):
     page.goto(report)
-    expect(page.locator(".verdict")).to_contain_text("of the top 50 can be expected to be real")
+    expect(page.locator(".verdict")).to_contain_text("are rediscoveries: known drought genes")
     assert page.locator("h3").all_inner_texts() == [
         "Candidates",
         "Performance on held-out genes",

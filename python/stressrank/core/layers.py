@@ -85,6 +85,9 @@ def load_layers(folders: Sequence[Path], only: type[Block] = Block) -> list[Laye
 
 def _save(value: Any, stem: Path) -> dict[str, Any]:
     """Gives the value's entry in the folder's contents."""
+    if isinstance(value, pd.DataFrame) and value.columns.empty:
+        # Parquet would not keep its number of rows.
+        return {"rows": len(value)}
     if isinstance(value, pd.DataFrame):
         value.to_parquet(stem.with_suffix(".parquet"))
         return {"table": f"{stem.name}.parquet"}
@@ -99,6 +102,8 @@ def _save(value: Any, stem: Path) -> dict[str, Any]:
 
 def _load(entry: dict[str, Any], folder: Path) -> Any:
     match entry:
+        case {"rows": rows}:
+            return pd.DataFrame(index=range(rows))
         case {"table": name}:
             return pd.read_parquet(folder / name)
         case {"array": name}:
