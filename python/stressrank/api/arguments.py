@@ -15,6 +15,7 @@ Table: TypeAlias = FilePath | pd.DataFrame | pd.Series
 Tables: TypeAlias = Table | Sequence[Table]
 Sequences = FilePath | Mapping[str, str]
 OneFile: TypeAlias = Table | Sequences
+Folders = FilePath | Sequence[FilePath]
 Names = str | Sequence[str]
 
 
@@ -41,6 +42,15 @@ def as_files(parameter: str, given: Tables, folder: Path) -> list[Path]:
     if isinstance(given, str) or not isinstance(given, Sequence):
         return [as_file(parameter, given, folder / parameter)]
     return [as_file(parameter, one, folder / f"{parameter}_{number}") for number, one in enumerate(given, 1)]
+
+
+def as_folders(parameter: str, given: Folders) -> list[Path]:
+    listed = [given] if isinstance(given, str | os.PathLike) else given
+    folders = [Path(one).expanduser().resolve() for one in listed]
+    for folder in folders:
+        if not folder.is_dir():
+            raise InputError(f"{parameter}: there is no folder {folder}. Presets need the pipeline.")
+    return folders
 
 
 def as_names(given: Names) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from stressrank.api.arguments import FilePath, Names, OneFile, Tables
+from stressrank.api.arguments import FilePath, Folders, Names, OneFile, Tables
 
 
 class Parameters(TypedDict, total=False):
@@ -10,7 +10,12 @@ class Parameters(TypedDict, total=False):
 
     labels : Table of gene_id and stress, or a bare list of IDs with --stress. The stress `other` marks a known gene
         of none of the named stresses.
-    stress : Stresses to rank, comma separated. Without it, every stress with 10 or more known genes.
+    reference : Other species to learn from, comma separated: `arabidopsis`, `rice`, or a folder with labels.tsv and
+        any of proteins.faa, terms.tsv, features.tsv and gene_names.tsv. With it, --labels is not needed.
+    orthologs : Tables that pair your genes with a reference's, where proteins do not.
+    cut_year : The last year that the test on later discoveries learns from. Without it, the labels' middle year.
+    stress : Stresses to rank, comma separated. Without it, every stress with 10 or more known genes, here or in a
+        reference.
     background : Compare the known genes with the whole genome, or with the other labelled genes. Without it, the
         genome where the evidence covers it.
     families : Table of gene_id and family, or OrthoFinder's orthogroups, for testing on families that the model has
@@ -40,6 +45,9 @@ class Parameters(TypedDict, total=False):
     """
 
     labels: OneFile | None
+    reference: Folders
+    orthologs: Tables
+    cut_year: int
     stress: Names
     background: FilePath | None
     families: OneFile | None

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
-from stressrank.api.arguments import as_file, as_files, as_names
+from stressrank.api.arguments import as_file, as_files, as_folders, as_names
 from stressrank.api.parameters import Parameters
 from stressrank.api.result import Result
 from stressrank.api.steps import Steps
@@ -67,8 +67,8 @@ def _check_names(given: Mapping[str, object]) -> None:
     for name in given:
         if name not in Parameters.__annotations__:
             raise TypeError(f"rank() got an unexpected keyword argument '{name}'")
-    if "labels" not in given:
-        raise TypeError("rank() needs the keyword argument 'labels'")
+    if "labels" not in given and "reference" not in given:
+        raise TypeError("rank() needs the keyword argument 'labels' or 'reference'")
 
 
 def _converted(name: str, value: Any, parameter: Parameter, folder: Path) -> Any:
@@ -82,6 +82,8 @@ def _converted(name: str, value: Any, parameter: Parameter, folder: Path) -> Any
             return as_files(name, value, folder)
         case Kind.FOLDER:
             return Path(value).expanduser().absolute()
+        case Kind.FOLDERS:
+            return as_folders(name, value)
         case Kind.NAMES:
             return as_names(value)
         case Kind.TEXT:

@@ -49,6 +49,7 @@ class Steps:
             from_steps |= self._analyse_counts()
         if self.inputs.proteins:
             from_steps |= self._analyse_proteins()
+        from_steps["species"] = self._species("zip")
 
         given = self.inputs.values()
         genes = {"genes": self._checked("genes.txt"), "id_map": self.inputs.id_map}
@@ -91,6 +92,7 @@ class Steps:
             protocol=self._checked("evidence.json"),
             references=self._checked("references.faa"),
             esm=self._esm,
+            species=self._species("zip"),
             id_map=self.inputs.id_map,
         )
         self._report(parameters)
@@ -141,6 +143,11 @@ class Steps:
             hits = self.work / "hits.parquet"
             _invoke(command_named("homology"), proteins=proteins, references=references, cpus=self.cpus, output=hits)
             made |= {"references": [references], "hits": [hits]}
+        made["species_hits"] = []
+        for reference in self._species("faa"):
+            hits = self.work / f"hits_in_{reference.stem}.parquet"
+            _invoke(command_named("search"), proteins=proteins, reference=reference, cpus=self.cpus, output=hits)
+            made["species_hits"].append(hits)
         if self._esm:
             folder = self._run("embed", "embed", proteins=proteins, model=self._esm, cpus=self.cpus)
             made["embedded"] = [folder / "embeddings.npz"]
@@ -184,6 +191,8 @@ class Steps:
     def _study(self) -> None:
         shared = self._learning("study.json") | {"clusters": [], "cpus": self.cpus}
         for stress in self.plan["stresses"]:
+            if stress["name"] in self.plan["not_studied"]:
+                continue
             jobs = [
                 self._run(
                     "study", f"study/{stress['id']}/{job['id']}", **shared, stress=stress["name"], job=job["name"]
@@ -224,6 +233,9 @@ class Steps:
             "protocol": self._checked(protocol),
             "seed": self.seed,
         }
+
+    def _species(self, ending: str) -> list[Path]:
+        return sorted(self.work.glob(f"check/species/*.{ending}"))
 
     def _checked(self, name: str) -> Path | None:
         """A file that the check wrote, if the inputs called for it."""

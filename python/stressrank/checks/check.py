@@ -6,6 +6,7 @@ from stressrank.checks.checked import Checked
 from stressrank.checks.genes import check_genes
 from stressrank.checks.labels import check_labels, check_labels_alone
 from stressrank.checks.learning import check_learning, check_model
+from stressrank.checks.references import link_references, read_references
 from stressrank.checks.sources import check_sources, sources_to_run
 from stressrank.errors import InputError, Problems
 from stressrank.io.families import read_users_families
@@ -27,6 +28,8 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
         _check_parameters(inputs, problems)
         _read_protocol_and_model(inputs, checked, problems)
         check_genes(inputs, checked, problems)
+        if checked.index:
+            read_references(inputs, checked.index, checked, problems)
         checked.sources = sources_to_run(inputs, checked)
         if checked.index:
             _check_against_genes(inputs, checked.index, checked, problems)
@@ -51,11 +54,13 @@ def _check_parameters(inputs: Inputs, problems: Problems) -> None:
         if is_given and parameter.needs and not values[parameter.needs]:
             problems.add(f"--{name} needs --{parameter.needs}.")
     for name in ("stress", "regions"):
-        if values[name] and not (inputs.labels or inputs.model):
-            problems.add(f"--{name} needs --labels or --model.")
+        if values[name] and not (inputs.labels or inputs.reference or inputs.model):
+            problems.add(f"--{name} needs --labels, --reference or --model.")
+    if inputs.orthologs and not (inputs.reference or inputs.model):
+        problems.add("--orthologs needs --reference.")
 
     has_evidence_on_genes = any(source.files and (source.lists_genes or inputs.gff) for source in inputs.sources)
-    if not (inputs.input or inputs.proteins or has_evidence_on_genes):
+    if not (inputs.input or inputs.proteins or (inputs.gff and inputs.orthologs) or has_evidence_on_genes):
         problems.add(
             "There is no evidence to work on. Give --input with --counts or reads, --proteins, --features or "
             "--de_table. Other evidence, such as interactions and terms, adds no genes unless --gff lists them. "
@@ -76,10 +81,16 @@ def _read_protocol_and_model(inputs: Inputs, checked: Checked, problems: Problem
 
 
 def _check_against_genes(inputs: Inputs, index: GeneIndex, checked: Checked, problems: Problems) -> None:
-    if inputs.labels:
+    if inputs.labels or (not inputs.model and (checked.species or checked.labels_of_references)):
         with problems.collect():
             check_labels(inputs, index, checked)
+    elif not (inputs.model or inputs.reference):
+        checked.findings.notes.append(
+            "No genes are ranked, since there are no --labels. If your species has no list of known genes, learn "
+            "from other species' with --reference arabidopsis,rice."
+        )
     check_sources(index, checked, problems)
+    link_references(inputs, index, checked, problems)
     if inputs.go_annotations:
         with problems.collect():
             read_annotations(inputs.go_annotations, index)

@@ -11,6 +11,7 @@ from stressrank.io.ids import GeneIndex
 from stressrank.io.samples import Sheet
 from stressrank.protocol import Protocol
 from stressrank.saved.folder import ModelFolder
+from stressrank.sources.references.reference import Reference
 from stressrank.sources.source import Source
 
 
@@ -24,6 +25,11 @@ class Checked:
     index: GeneIndex | None = None
     counts: pd.DataFrame | None = None
     labels: Labels | None = None
+    # The reference species, and the labels of those that proved to be the user's own.
+    species: list[Reference] = field(default_factory=list)
+    labels_of_references: list[pd.DataFrame] = field(default_factory=list)
+    # Rows of `gene` and `term`, from each file of terms.
+    terms: list[pd.DataFrame] = field(default_factory=list)
     families: pd.DataFrame | None = None
     proteins: dict[int, str] = field(default_factory=dict)
     references: dict[int, str] = field(default_factory=dict)
@@ -34,6 +40,8 @@ class Checked:
     # For each file of evidence, the genes that it may know something about.
     coverage: list[np.ndarray] = field(default_factory=list)
     stresses: list[str] = field(default_factory=list)
+    # Those with too few known genes of their own.
+    borrowed_stresses: list[str] = field(default_factory=list)
     fits: int = 0
     correct_batches: bool = False
     network_groups: list[str] = field(default_factory=list)

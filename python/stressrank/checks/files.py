@@ -44,6 +44,12 @@ def write_checked(checked: Checked, folder: Path) -> None:
         write_fasta(checked.proteins, folder / "proteins.faa")
     if checked.references:
         write_fasta(checked.references, folder / "references.faa")
+    for reference in checked.species:
+        reference.save(folder / "species" / f"{safe_name(reference.species)}.zip")
+        if checked.proteins and reference.proteins:
+            write_fasta(reference.proteins, folder / "species" / f"{safe_name(reference.species)}.faa")
+    if checked.species and checked.model:
+        write_json(checked.model.learnt_from_species(), folder / "learnt.json")
     if checked.labels:
         checked.labels.save(folder / "labels.json")
         if protocol.labels.max_identity:
@@ -67,6 +73,8 @@ def _plan(checked: Checked) -> dict[str, Any]:
         "network_groups": [{"id": safe_name(group), "name": group} for group in checked.network_groups],
         "sources": [_source_entry(source) for source in checked.sources],
         "stresses": [{"id": safe_name(name), "name": name, "deep": ranks_by_network} for name in checked.stresses],
+        # The papers' studies need labels.
+        "not_studied": checked.borrowed_stresses,
         "jobs": [
             {"id": safe_name(name.replace("+", " ")), "name": name, "deep": deep}
             for name, deep in jobs(protocol).items()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from stressrank.checks.checked import Checked
-from stressrank.core.background import choose_background
+from stressrank.core.background import MIN_GENES, choose_background
 from stressrank.core.labels import Labels
 from stressrank.errors import InputError, Problems, examples
 from stressrank.papers.plan import count_ranking_fits, count_study_fits, fit_to_evidence
@@ -29,7 +29,7 @@ def check_learning(inputs: Inputs, labels: Labels, checked: Checked) -> None:
     from_sequence = [source.from_sequence for source in checked.sources]
     has_sequence_model = any(from_sequence) and not all(from_sequence)
     per_stress = count_ranking_fits(recipe, has_sequence_model) + count_study_fits(checked.protocol, layers)
-    checked.fits = len(labels.to_rank) * per_stress
+    checked.fits = (len(labels.to_rank) - len(checked.borrowed_stresses)) * per_stress
 
 
 def _labelled_proteins(labels: Labels, proteins: dict[int, str]) -> dict[int, str]:
@@ -45,11 +45,14 @@ def _labelled_proteins(labels: Labels, proteins: dict[int, str]) -> dict[int, st
 def _check_backgrounds(inputs: Inputs, labels: Labels, checked: Checked) -> None:
     # Counts and reads speak of every gene.
     usable = np.ones(len(labels.gene_ids), bool)
-    if checked.coverage and not inputs.input:
+    if checked.coverage and not inputs.input and not checked.species:
         usable = np.any(checked.coverage, axis=0)
     usable[labels.set_aside] = False
     problems = Problems()
     for stress in labels.to_rank:
+        if checked.species and usable[labels.known[stress]].sum() < MIN_GENES:
+            checked.borrowed_stresses.append(stress)
+            continue
         with problems.collect():
             choose_background(checked.protocol.learning.background, labels.classes(stress), usable, stress)
     problems.raise_if_any()
@@ -57,8 +60,10 @@ def _check_backgrounds(inputs: Inputs, labels: Labels, checked: Checked) -> None
 
 def check_model(inputs: Inputs, model: ModelFolder, checked: Checked) -> None:
     manifest = model.manifest
-    if inputs.labels or inputs.values()["embeddings"] or inputs.background:
-        raise InputError("--model takes the place of --labels, --background and --embeddings. Leave those out.")
+    if inputs.labels or inputs.reference or inputs.values()["embeddings"] or inputs.background:
+        raise InputError(
+            "--model takes the place of --labels, --reference, --background and --embeddings. Leave those out."
+        )
     checked.stresses = [stress.lower() for stress in inputs.stress] or list(manifest.stresses)
     unknown = [stress for stress in checked.stresses if stress not in manifest.stresses]
     if unknown:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from stressrank.checks.checked import Checked
 from stressrank.core.blocks import Sets
@@ -35,6 +36,8 @@ def _planned_steps(inputs: Inputs, checked: Checked) -> list[str]:
         steps.append("response_tests")
     if checked.network_groups:
         steps.append("modules")
+    if checked.species:
+        steps.append("species")
     if inputs.proteins:
         steps.append("sequences")
         if inputs.values()["embeddings"] or (checked.model and checked.model.esm):
@@ -65,5 +68,8 @@ def _check_part(source: Source, index: GeneIndex, checked: Checked) -> None:
         raise InputError(f"{file_names} says nothing of any gene to rank, so it is no evidence. Leave it out.")
     checked.coverage.append(layer.covered)
     sets = layer.block(Sets)
+    if sets and checked.species:
+        genes, columns = sets.members.nonzero()
+        checked.terms.append(pd.DataFrame({"gene": genes.astype(int), "term": pd.Index(sets.names)[columns]}))
     if sets and checked.labels and checked.protocol.learning.leave_out_leaks:
         check_not_curated(sets, checked.labels, file_names)

@@ -48,7 +48,7 @@ def command(
     write_result(in_rank_order(saved.score(stress, scorer, evidence, names, cpus), seed), folder / "ranking.tsv")
 
     # Nothing was measured on these genes, so the model's own figures stand apart.
-    of_training = pd.DataFrame(scorer.metrics)
+    of_training = pd.DataFrame(scorer.metrics or None, columns=None if scorer.metrics else ["folds", "method"])
     write_result(of_training.head(0), folder / "metrics.tsv")
     write_result(of_training, folder / "training_metrics.tsv")
     about = {"stress": stress, "model": scorer.summary["model"], "background": scorer.summary["background"]}

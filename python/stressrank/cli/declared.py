@@ -12,6 +12,7 @@ _BY_KIND: dict[Kind, dict[str, Any]] = {
     Kind.FILE: {"type": options.FILE},
     Kind.FILES: {"type": options.FILE, "multiple": True},
     Kind.FOLDER: {"type": options.FOLDER},
+    Kind.FOLDERS: {"type": options.FOLDER, "multiple": True},
     Kind.FILE_OR_TEXT: {"type": options.FILE},
     Kind.TEXT: {"type": str},
     Kind.TEXTS: {"multiple": True},

@@ -30,6 +30,7 @@ COMMANDS = {
         "pca": "Place the samples by principal components.",
         "coexpression": "Find modules of co-expressed genes.",
         "homology": "Align proteins to the labelled ones.",
+        "search": "Find each protein's closest relatives in a reference species.",
         "fetch-esm": "Fetch an ESM-2 model from the model hub.",
         "embed": "Embed proteins with ESM-2.",
         "motifs": "Find the motifs of each stress's proteins.",

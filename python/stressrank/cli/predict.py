@@ -31,8 +31,10 @@ def command(model: Path, proteins: Path, reasons: bool, cpus: int) -> None:
     for note in read.notes + scorer.notes:
         click.echo(note, err=True)
     for stress, own in scorer.scorers.items():
-        click.echo(_FIGURES.format(stress, **quality(own)), err=True)
-    click.echo(_NO_CALL, err=True)
+        if own.metrics:
+            click.echo(_FIGURES.format(stress, **quality(own)), err=True)
+    if any(own.metrics for own in scorer.scorers.values()):
+        click.echo(_NO_CALL, err=True)
     parts = []
     for part in scorer.side_by_side(read.sequences, reasons):
         parts.append(part)

@@ -7,6 +7,8 @@ from stressrank.cli import options
 from stressrank.cli.learning import load_task, task_options
 from stressrank.core.labels import Labels
 from stressrank.evaluate.assessment import Effort
+from stressrank.evaluate.borrowed import rank_by_references
+from stressrank.evaluate.later import assess_later
 from stressrank.evaluate.ranking import rank_genes
 from stressrank.io.files import safe_name, write_json
 from stressrank.io.tables import write_result
@@ -36,7 +38,13 @@ def command(
     recipe = read_protocol(protocol).learning
     task = load_task(stress, known, layers, clusters, recipe)
     effort = Effort(recipe.repeats, seed, cpus, click.echo)
-    ranked = rank_genes(task, pd.read_parquet(folds).set_index("gene_id"), effort, method_of(recipe))
+    fold_table = pd.read_parquet(folds).set_index("gene_id")
+    if task.compared.any():
+        ranked = rank_genes(task, fold_table, effort, method_of(recipe))
+        later = assess_later(method_of(recipe), task, known, fold_table, effort)
+        ranked = ranked.with_later(later) if later else ranked
+    else:
+        ranked = rank_by_references(task, fold_table.index, effort)
 
     ranking = ranked.ranking
     if known.given_ids:

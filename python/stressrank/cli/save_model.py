@@ -14,6 +14,7 @@ from stressrank.saved.folder import ModelParts, write_model
 @click.option("--protocol", type=options.FILE, required=True, help="evidence.json from `stressrank check`.")
 @click.option("--references", type=options.FILE)
 @click.option("--esm", type=options.FOLDER)
+@click.option("--species", type=options.FILE, multiple=True, help="From `stressrank check`.")
 @options.id_map
 @click.option("--simulated", type=bool, default=False)
 @options.outdir
@@ -25,10 +26,11 @@ def command(
     protocol: Path,
     references: Path | None,
     esm: Path | None,
+    species: list[Path],
     id_map: Path | None,
     simulated: bool,
     outdir: Path,
 ) -> None:
     """Gather all that is needed to score again, or to fit again, and seal it with checksums."""
-    parts = ModelParts(scorers, labels, genes, protocol, layers, references, esm, id_map)
+    parts = ModelParts(scorers, labels, genes, protocol, layers, references, esm, id_map, species)
     write_model(parts, outdir, simulated)

@@ -1,12 +1,12 @@
 """The types of evidence that a source can give. Every block has one row for each gene to rank.
 
-Models learn from the first five types. The others only serve the evaluation and the papers' protocols.
+Models learn from the first six types. The others only serve the evaluation and the papers' protocols.
 """
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,8 @@ from scipy import sparse
 
 # In place of a row, for a gene that is not among the genes to rank.
 NO_ROW = -1
+# In place of a stress's name.
+ANY_STRESS = "any stress"
 
 
 class Block:
@@ -196,6 +198,45 @@ def other_references(
             "stresses": [list(own) for own in stresses],
         }
     )
+
+
+@dataclass(frozen=True)
+class Prior(Block):
+    """Each gene's log odds for each stress, learnt without any label of its species."""
+
+    # By stress: the log odds before any of a gene's parts.
+    constants: dict[str, float]
+    # Both are genes by (stress, part): what the part adds, and how a gene's reasons put it.
+    parts: pd.DataFrame
+    words: pd.DataFrame
+    # Genes by stress: the share of the gene's orthologues that are known, or NaN if it has none.
+    known_shares: pd.DataFrame
+    is_linked: np.ndarray
+    # How well the method did on other species.
+    measured: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def covered(self) -> np.ndarray:
+        return self.is_linked
+
+    def nearest_stress(self, stress: str) -> str:
+        return stress if stress in self.constants else ANY_STRESS
+
+
+@dataclass(frozen=True)
+class EarlierPrior(Block):
+    """Those fields of the layer's `Prior`, from the labels that were known by the cut year."""
+
+    constants: dict[str, float]
+    parts: pd.DataFrame
+    known_shares: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Learnt(Block):
+    """What its source must be told to describe new genes in the same way. It can be written as JSON."""
+
+    state: dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The known stress genes, joined to the genes to rank."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,13 @@ class Labels:
     given_ids: list[str] = field(default_factory=list)
     # By stress: a sentence on the known genes that matched no gene.
     unmatched: dict[str, str] = field(default_factory=dict)
+    # For the test on later discoveries: its year, and by stress the genes that became known after it.
+    cut_year: int | None = None
+    later: dict[str, list[int]] = field(default_factory=dict)
+
+    def until_cut(self) -> "Labels":
+        known = {stress: sorted(set(genes) - set(self.later.get(stress, []))) for stress, genes in self.known.items()}
+        return replace(self, known=known, cut_year=None, later={})
 
     def classes(self, stress: str | None) -> np.ndarray:
         """Each gene's class for a stress: UNLABELLED, POSITIVE or OTHER_STRESS."""

@@ -12,6 +12,8 @@ class Kind(Enum):
     FILE = auto()
     FILES = auto()
     FOLDER = auto()
+    # Each may also be a name that the pipeline turns into a folder.
+    FOLDERS = auto()
     NEW_FOLDER = auto()
     # A file, or a text that the pipeline turns into one.
     FILE_OR_TEXT = auto()
@@ -69,7 +71,7 @@ class Parameter:
 
     @property
     def is_path(self) -> bool:
-        return self.kind in (Kind.FILE, Kind.FILES, Kind.FOLDER, Kind.FILE_OR_TEXT)
+        return self.kind in (Kind.FILE, Kind.FILES, Kind.FOLDER, Kind.FOLDERS, Kind.FILE_OR_TEXT)
 
     def as_field(self) -> Any:
         return field(default=self.default, metadata={"parameter": self})
@@ -94,6 +96,10 @@ def folder(description: str, **details: Unpack[Details]) -> Any:
     return Parameter(Kind.FOLDER, description, **details).as_field()
 
 
+def folders(description: str, **details: Unpack[Details]) -> Any:
+    return Parameter(Kind.FOLDERS, description, (), **details).as_field()
+
+
 def file_or_text(description: str, default: str | None = None, **details: Unpack[Details]) -> Any:
     """The default is the user's text. Python only ever sees the file."""
     parameter = Parameter(Kind.FILE_OR_TEXT, description, default, **details)
@@ -109,7 +115,7 @@ def names(description: str, **details: Unpack[Details]) -> Any:
     return Parameter(Kind.NAMES, description, (), **details).as_field()
 
 
-def whole_number(description: str, default: int, **details: Unpack[Details]) -> Any:
+def whole_number(description: str, default: int | None, **details: Unpack[Details]) -> Any:
     return Parameter(Kind.WHOLE_NUMBER, description, default, **details).as_field()
 
 

@@ -118,7 +118,7 @@ def _compare(kind: str, method: Method, task: Task, result: OutOfFold, effort: E
 
     with_all_evidence = replace(task, leave_out_leaks=False)
     of_baselines = {}
-    for name, baseline in baselines(task.evidence, taken=[method.name, SHUFFLED]).items():
+    for name, baseline in baselines(task.evidence, task.stress, taken=[method.name, SHUFFLED]).items():
         of_baselines[name] = cross_validate(
             baseline, with_all_evidence, result.folds, effort.seed, effort.cpus, others="none"
         )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from stressrank.core.blocks import Baseline, Hits
+from stressrank.core.blocks import Baseline, Hits, Prior
 from stressrank.core.evidence import Evidence, Genes
 from stressrank.core.labels import POSITIVE
 from stressrank.core.metrics import best_threshold
@@ -49,12 +49,15 @@ class NearestHomologue(ClassifierMixin, BaseEstimator):
         return np.column_stack([1 - lead, 1 + lead]) / 2
 
 
-def baselines(evidence: Evidence, taken: Collection[str]) -> dict[str, ModelMaker]:
+def baselines(evidence: Evidence, stress: str, taken: Collection[str]) -> dict[str, ModelMaker]:
     """Those that the evidence allows, by name. A name that is taken gets its layer's in front."""
     makers = {}
     for layer, block in evidence.blocks(Baseline).items():
         name = f"{layer} {block.name}" if block.name in makers or block.name in taken else block.name
         makers[name] = _rank_by(block.values)
+    for prior in evidence.blocks(Prior).values():
+        known_shares = prior.known_shares[prior.nearest_stress(stress)]
+        makers["orthologue of a known gene"] = _rank_by((known_shares > 0).to_numpy(float))
     if evidence.blocks(Hits):
         makers["nearest homologue"] = lambda _seed: NearestHomologue()
     return makers

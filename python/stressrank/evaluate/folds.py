@@ -10,6 +10,8 @@ from stressrank.evaluate.relatives import Relatives
 # The two kinds of fold. Random folds keep near copies together, and family folds whole families.
 RANDOM = "random"
 FAMILY = "family"
+# In place of a kind of fold, for the test on later discoveries.
+LATER = "later"
 
 
 def make_folds(labels: Labels, relatives: Relatives, folds: int, repeats: int, seed: int) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from stressrank.core.folds import CHECKING_REPEATS
 from stressrank.core.labels import UNLABELLED
 from stressrank.errors import InputError
 from stressrank.evaluate.assessment import DEFAULT_METHOD, Assessment, Effort, Method, assess
-from stressrank.evaluate.cross_validation import OutOfFold
+from stressrank.evaluate.later import LaterTest
 from stressrank.evaluate.task import Task
 from stressrank.model.left_out import LeftOut
 from stressrank.model.reasons import Reasons
@@ -35,6 +35,10 @@ class Ranked:
     # For bare proteins, where the full model needs more than those.
     sequence_scorer: Scorer | None
 
+    def with_later(self, later: LaterTest) -> "Ranked":
+        metrics = pd.concat([self.metrics, pd.DataFrame(later.rows)], ignore_index=True)
+        return replace(self, metrics=metrics, summary=self.summary | later.summary)
+
 
 def rank_genes(task: Task, folds: pd.DataFrame, effort: Effort, method: Method = DEFAULT_METHOD) -> Ranked:
     """`folds` is the table of `make_folds`, indexed by gene ID. The default model runs whatever the method."""
@@ -45,7 +49,7 @@ def rank_genes(task: Task, folds: pd.DataFrame, effort: Effort, method: Method =
     default = assess(DEFAULT_METHOD, task, folds, default_effort)
     scorer = _scorer(default, task, gene_ids)
     scored = scorer.score(task.evidence, effort.cpus)
-    default_ranking = _ranking(scored, default.result, task, gene_ids, effort.seed)
+    default_ranking = ranking_table(scored, default.result.scores, task, gene_ids, effort.seed)
 
     if method is DEFAULT_METHOD:
         chosen = default
@@ -56,7 +60,7 @@ def rank_genes(task: Task, folds: pd.DataFrame, effort: Effort, method: Method =
         rows = chosen.rows + _own_rows(default.rows)
         scored.insert(1, "default_score", scored["score"])
         scored["score"] = chosen.result.scores.mean(axis=0)
-        ranking = _ranking(scored, chosen.result, task, gene_ids, effort.seed)
+        ranking = ranking_table(scored, chosen.result.scores, task, gene_ids, effort.seed)
 
     notes = list(chosen.summary["notes"])
     sequence_scorer = None
@@ -120,9 +124,11 @@ def _scorer(default: Assessment, task: Task, gene_ids: pd.Index) -> Scorer:
     )
 
 
-def _ranking(scored: pd.DataFrame, result: OutOfFold, task: Task, gene_ids: pd.Index, seed: int) -> pd.DataFrame:
+def ranking_table(
+    scored: pd.DataFrame, by_repeat: np.ndarray, task: Task, gene_ids: pd.Index, seed: int
+) -> pd.DataFrame:
     """A gene's best and worst rank are over the repeats and their mean."""
-    all_scores = np.vstack([result.scores, scored["score"]])
+    all_scores = np.vstack([by_repeat, scored["score"]])
     ranks = rankdata(-all_scores, method="min", axis=1).astype(int)
     table = pd.DataFrame(
         {

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from stressrank.core.background import GENOME, LABELLED, choose_background
+from stressrank.core.background import GENOME, LABELLED, MIN_GENES, choose_background
+from stressrank.core.blocks import Prior
 from stressrank.core.evidence import Evidence
 from stressrank.core.labels import POSITIVE, UNLABELLED, Labels
 
@@ -59,9 +60,14 @@ def make_task(
     leave_out_leaks: bool = True,
     redundant: Sequence[int] = (),
 ) -> Task:
-    """`redundant` genes, and those that the labels set aside, are ranked but neither trained nor tested on."""
+    """`redundant` genes, and those that the labels set aside, are ranked but neither trained nor tested on.
+
+    With too few known genes, and references to learn from in their place, no gene is compared.
+    """
     usable = evidence.covered.copy()
     usable[[*labels.set_aside, *redundant]] = False
     classes = labels.classes(stress)
+    if evidence.blocks(Prior) and np.sum(classes[usable] == POSITIVE) < MIN_GENES:
+        return Task(evidence, classes, np.zeros(len(classes), bool), leave_out_leaks, stress=stress)
     _, compared = choose_background(background, classes, usable, stress)
     return Task(evidence, classes, compared, leave_out_leaks, stress=stress)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from stressrank.errors import InputError
@@ -18,13 +19,19 @@ _TICKS |= dict.fromkeys(["y", "x", "+", "1.0", "\u2713", "\u2714", "\u221a"], Tr
 _STRESS_HEADINGS = ("stress", "stresses", "stress_type", "label", "trait")
 # These three fit headings in lower case, without spaces.
 _NAMES_A_STRESS = r"stress(?:es|type)?\d*"
-_REMARK = r"(?:gene)?(?:description|annotation|function|product)|notes?|comments?|references?|pmid|doi"
+_REMARK = r"(?:gene)?(?:description|annotation|function|product)|notes?|comments?|references?|pmid|doi|year|evidence"
 _NO_STRESS = r"validated|confirmed|verified|cloned|reviewed|published|known|tested|expressed|mutant|^(?:is)?(?:tf|deg)$"
+_FROM_MUTANT = r"(?i)genetic|mutant|knock|overexpress|transgenic|\b(?:IMP|IGI)\b"
 _SYMBOL_HEADINGS = ("symbol", "gene_symbol", "name")
 
 
 def read_labels(path: Path, stresses: list[str], index: GeneIndex | None = None) -> pd.DataFrame:
     """Rows of `gene_id` and lower-case `stress`. A bare list takes the one stress in `stresses`."""
+    return read_label_details(path, stresses, index)[["gene_id", "stress"]].drop_duplicates()
+
+
+def read_label_details(path: Path, stresses: list[str], index: GeneIndex | None = None) -> pd.DataFrame:
+    """Also each row's `year`, or NaN, and whether its evidence is `from_mutant`."""
     table = read_table(path, GENE_HEADINGS + _STRESS_HEADINGS + _SYMBOL_HEADINGS[:2], header=False)
     top = table.cells.iloc[0]
     if not table.has_header and top.map(is_usual_stress).any() and not top.str.contains(r"\d").any():
@@ -33,11 +40,25 @@ def read_labels(path: Path, stresses: list[str], index: GeneIndex | None = None)
         if len(below) and not below.map(is_usual_stress).any(axis=None):
             table = read_table(path, top.tolist())
     if table.has_header and _lists_genes_by_stress(table):
-        labels = _from_lists(table)
+        labels = _from_lists(table).assign(year=np.nan, from_mutant=False)
     else:
-        labels = _from_rows(table, stresses, index)
+        labels = _from_rows(table, stresses, index).join(_details(table)).reset_index(drop=True)
     labels["stress"] = stresses_of(labels["stress"], stresses)
-    return labels.explode("stress").dropna().astype("str").drop_duplicates()
+    labels = labels.explode("stress").dropna(subset=["gene_id", "stress"])
+    return labels.astype({"gene_id": "str", "stress": "str"}).drop_duplicates()
+
+
+def _details(table: Table) -> pd.DataFrame:
+    """By line. Of several years in a cell, the first counts."""
+    blank = pd.Series("", table.cells.index, "str")
+    years = table.cells.get(table.heading("year"), blank)
+    evidence = table.cells.get(table.heading("evidence"), blank)
+    return pd.DataFrame(
+        {
+            "year": years.str.extract(r"((?:19|20)\d\d)", expand=False).astype(float),
+            "from_mutant": evidence.str.contains(_FROM_MUTANT),
+        }
+    )
 
 
 def _lists_genes_by_stress(table: Table) -> bool:
@@ -72,7 +93,7 @@ def _from_rows(table: Table, stresses: list[str], index: GeneIndex | None) -> pd
     ):
         return _from_ticks(table, ids, [name for name in ticked if not re.search(_NO_STRESS, compact(name))])
     if not others:
-        table.record("a list of known genes", [gene])
+        table.record("a list of known genes", [gene, *table.headings("year")])
         return pd.DataFrame({"gene_id": ids, "stress": _only(stresses, f"{table.name} is a bare list of genes")})
     if not naming_stress:
         naming_stress = others if len(others) == 1 else [table.column(*_STRESS_HEADINGS).name]
@@ -86,12 +107,12 @@ def _is_remark(heading: object) -> bool:
 def _from_ticks(table: Table, ids: pd.Series, ticked: list[str]) -> pd.DataFrame:
     if not ticked:
         table.column(*_STRESS_HEADINGS)
-    table.record("known genes, with a column for each stress", [ids.name, *ticked])
+    table.record("known genes, with a column for each stress", [ids.name, *ticked, *table.headings("year")])
     # With one column, a no marks a known gene of another stress.
     if len(ticked) == 1:
         return pd.DataFrame({"gene_id": ids, "stress": _ticks(table, ticked[0]).map({True: ticked[0], False: OTHER})})
     lists = [pd.DataFrame({"gene_id": ids[_ticks(table, name)], "stress": name}) for name in ticked]
-    return pd.concat(lists, ignore_index=True)
+    return pd.concat(lists)
 
 
 def _from_named_stresses(table: Table, ids: pd.Series, headings: list, stresses: list[str]) -> pd.DataFrame:
@@ -104,7 +125,7 @@ def _from_named_stresses(table: Table, ids: pd.Series, headings: list, stresses:
         rows["stress"] += ";" + table.cells[heading].where(~table.cells[heading].str.lower().isin(NO_VALUE), "")
     # Beside the stress, `label` may say that the gene is not one of its genes.
     verdicts = [name for name in table.headings("label") if name not in headings and _holds_ticks(table.cells[name])]
-    table.record("known genes and their stresses", [ids.name, *headings, *verdicts])
+    table.record("known genes and their stresses", [ids.name, *headings, *verdicts, *table.headings("year")])
     return rows[_ticks(table, verdicts[0])] if verdicts else rows
 
 

@@ -26,8 +26,8 @@ class Blend(Stored):
     members: list[Member]
     slopes: np.ndarray
     intercept: float
-    # The least score that means yes.
-    threshold: float
+    # The least score that means yes, if there were labels to find it by.
+    threshold: float | None
 
     def explain(self, genes: Genes) -> Explained:
         """What each feature adds to each gene's log odds."""
@@ -43,6 +43,8 @@ class Blend(Stored):
     def can_call(self, genes: Genes) -> np.ndarray:
         """Any string of letters has a composition and an embedding, so those alone are no grounds for a yes or no."""
         has_grounds = np.zeros(len(genes), bool)
+        if self.threshold is None:
+            return has_grounds
         for hits in genes.evidence.blocks(Hits).values():
             has_grounds |= Homologues(hits, self.votes).has_clear_hit(genes)
         for layer in genes.evidence.layers.values():

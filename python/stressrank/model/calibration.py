@@ -16,11 +16,12 @@ def shrinkage_for(groups_of_known: np.ndarray) -> float:
 
 
 def calibrate(
-    predictions: np.ndarray, positive: np.ndarray, weights: np.ndarray, shrinkage: float
+    predictions: np.ndarray, positive: np.ndarray, weights: np.ndarray, shrinkage: float, are_log_odds: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """The slopes and the intercept, from `predictions` as genes by members.
 
     No member may count backwards. `shrinkage` draws the slopes together, so that few labels leave them near equal.
+    A member that already gives log odds is drawn towards a slope of 1 instead.
     """
     centre = np.average(predictions, axis=0, weights=weights)
     spread = np.sqrt(np.average((predictions - centre) ** 2, axis=0, weights=weights)) + 1e-9
@@ -31,12 +32,12 @@ def calibrate(
         intercept = point[0]
         slopes = point[1:]
         margins = sign * (intercept + scaled @ slopes)
-        from_mean_slope = slopes - slopes.mean()
+        from_expected = slopes - np.where(are_log_odds, spread, slopes[~are_log_odds].mean())
         misfit = -weights @ log_expit(margins)
-        loss = misfit + shrinkage * from_mean_slope @ from_mean_slope + slopes @ slopes / 2
+        loss = misfit + shrinkage * from_expected @ from_expected + slopes @ slopes / 2
 
         by_gene = -weights * sign * expit(-margins)
-        by_slope = scaled.T @ by_gene + 2 * shrinkage * from_mean_slope + slopes
+        by_slope = scaled.T @ by_gene + 2 * shrinkage * from_expected + slopes
         return loss, np.append(by_gene.sum(), by_slope)
 
     members = predictions.shape[1]

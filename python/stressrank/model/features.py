@@ -18,12 +18,13 @@ class Reading(Enum):
     NETWORK = auto()
     HITS = auto()
     VECTORS = auto()
+    PRIOR = auto()
 
 
 class Feature(NamedTuple):
     layer: str
     reading: Reading
-    # For a column, its name.
+    # For a column or a part of a prior, its name.
     name: str = ""
 
 

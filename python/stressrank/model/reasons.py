@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from stressrank.core.blocks import Hits, Network, Sets, Vectors
+from stressrank.core.blocks import Hits, Network, Prior, Sets, Vectors
 from stressrank.core.evidence import Evidence, Genes
 from stressrank.core.labels import POSITIVE
 from stressrank.core.scales import MISSING, Scales
@@ -87,6 +87,9 @@ class Reasons(Stored):
                 return self._on_partners(genes, evidence.blocks(Network)[feature.layer])
             case Reading.HITS:
                 return self._on_hits(genes, evidence.blocks(Hits)[feature.layer])
+            case Reading.PRIOR:
+                prior = evidence.blocks(Prior)[feature.layer]
+                return prior.words[prior.nearest_stress(self.votes.stress), feature.name].iloc[genes.rows].tolist()
             case Reading.VECTORS:
                 return [evidence.blocks(Vectors)[feature.layer].reason] * len(genes)
 
@@ -143,7 +146,7 @@ class Reasons(Stored):
         nearest = np.full(len(genes), "", object)
         likeness = np.full(len(genes), np.nan)
         measured_by = np.full(len(genes), "", object)
-        for measure, to_known in measures:
+        for measure, to_known in measures if self.known_ids else ():
             to_others = to_known * is_another_gene
             greatest = to_others.max(axis=1).astype(float)
             found = greatest >= _LEAST_LIKENESS

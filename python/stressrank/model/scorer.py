@@ -65,8 +65,9 @@ class Scorer(Stored):
     metrics: list[dict[str, Any]]
 
     @property
-    def threshold(self) -> float:
-        return float(np.mean([model.blend.threshold for model in self.fold_models]))
+    def threshold(self) -> float | None:
+        thresholds = [model.blend.threshold for model in self.fold_models if model.blend.threshold is not None]
+        return float(np.mean(thresholds)) if thresholds else None
 
     def lacking(self, evidence: Evidence) -> list[str]:
         """What it needs, and this evidence does not have."""
@@ -90,7 +91,7 @@ class Scorer(Stored):
         parts = mean.summed.parts
         features = mean.summed.features
         scores = expit(mean.prior + parts.sum(axis=1))
-        calls = np.where(scores >= self.threshold, YES, NO)
+        calls = np.where(scores >= (self.threshold or 0), YES, NO)
 
         table: dict[str, Any] = {"score": scores, "predicted": np.where(mean.can_call, calls, NO_CALL)}
         layer_of_feature = np.array([feature.layer for feature in features])

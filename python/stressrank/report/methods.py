@@ -1,10 +1,12 @@
 """A paragraph of methods that names only what the run used."""
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
-from stressrank.evaluate.folds import FAMILY
+from stressrank.evaluate.borrowed import BORROWED
+from stressrank.evaluate.folds import FAMILY, LATER
 from stressrank.report.results import Results, StressResults
 from stressrank.sources.proteins.source import Proteins
 from stressrank.sources.registry import SOURCES
@@ -30,6 +32,7 @@ def methods_paragraph(results: Results) -> str:
     tools = {name: words.format(results.versions[name]) for name, words in _TOOLS.items() if name in results.versions}
     given = results.parameters
     trimmer = "{fastp}" if "fastp" in tools else "{trimmomatic}"
+    has_labels = any(stress.summary.get("training_run", stress.summary)["positives"] for stress in results.stresses)
     sentences = {
         "The analysis ran in {stressrank} on {nextflow}.": "nextflow" in tools,
         "The analysis ran in {stressrank}, from Python.": "nextflow" not in tools,
@@ -37,7 +40,7 @@ def methods_paragraph(results: Results) -> str:
         "Studies were brought together by ComBat-seq (Zhang et al. 2020), with {inmoose}.": "inmoose" in tools,
         "Differential expression followed DESeq2 (Love et al. 2014), with {pydeseq2}.": results.starting_with("de_"),
         "Co-expression followed WGCNA (Langfelder and Horvath 2008).": results.starting_with("modules_"),
-        "Proteins were aligned to the labelled ones (Smith and Waterman 1981).": given["proteins"] and results.stresses,
+        "Proteins were aligned to the labelled ones (Smith and Waterman 1981).": given["proteins"] and has_labels,
         "Redundant known proteins were set aside with {cd-hit}.": "cd-hit" in tools,
         "Embeddings came from ESM-2 (Lin et al. 2023), on {tensorflow}.": "tensorflow" in tools,
     }
@@ -45,7 +48,10 @@ def methods_paragraph(results: Results) -> str:
     if files := _evidence_files(given):
         said.append(f"The evidence included {'; '.join(files)}.")
     if results.stresses:
-        said += _on_ranking(results, tools)
+        said += _on_references(results)
+        learnt = [one for one in results.stresses if BORROWED not in one.summary.get("training_run", one.summary)]
+        if learnt:
+            said += _on_ranking(replace(results, stresses=learnt), tools)
         if given["go_obo"]:
             said.append("GO processes in the top 5% were tested by the hypergeometric test, at an FDR of 0.05.")
     return " ".join(said)
@@ -61,6 +67,20 @@ def _evidence_files(given: dict[str, Any]) -> list[str]:
     return [f"{kind} ({_names(files)})" for kind, files in by_kind.items() if files]
 
 
+def _on_references(results: Results) -> list[str]:
+    said = []
+    if species := results.parameters.get("reference"):
+        said.append(
+            f"Genes were linked to reference species ({_names(species)}) by likely orthologues, relatives and shared "
+            "domains, as far as the inputs allowed. The links were weighed by logistic regression on the references' "
+            "known genes."
+        )
+    borrowing = [stress.summary["stress"] for stress in results.stresses if BORROWED in stress.summary]
+    if borrowing:
+        said.append(f"For {', '.join(borrowing)}, the ranking rests on those and was not tested in this species.")
+    return said
+
+
 def _on_ranking(results: Results, tools: dict[str, str]) -> list[str]:
     summary = results.stresses[0].summary
     known = "; ".join(map(_known_genes, results.stresses))
@@ -72,6 +92,8 @@ def _on_ranking(results: Results, tools: dict[str, str]) -> list[str]:
         f"Genes were scored by {model}, in {summary['repeats']} x {summary['folds']}-fold cross-validation, so that "
         "no gene was scored by a model that saw its label.",
     ]
+    if LATER in summary:
+        said.append(f"It was also trained on the labels up to {summary[LATER]['cut_year']}, and tested on later ones.")
     if any(stress.summary.get("tested_on") == FAMILY for stress in results.stresses):
         said.append(
             "With whole families held out, its AUROC was compared with chance and simple baselines by DeLong's test "

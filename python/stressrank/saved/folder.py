@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from stressrank.core.blocks import Block, Sequences
+from stressrank.core.blocks import Block, Learnt, Sequences
 from stressrank.core.evidence import Evidence
 from stressrank.core.labels import Labels
 from stressrank.core.layers import Layer, load_layers
@@ -18,6 +18,8 @@ from stressrank.io.id_map import id_map_lines, read_id_map
 from stressrank.io.ids import GeneIndex, read_gene_index
 from stressrank.io.proteins import read_numbered
 from stressrank.sources.proteins.esm_files import ESM_FILES
+from stressrank.sources.references.reference import Reference
+from stressrank.sources.references.source import References
 from stressrank.version import __version__
 
 FORMAT = 2
@@ -29,6 +31,7 @@ _ID_MAP = "id_map.tsv"
 _REFERENCES = "references.faa"
 _PROTOCOL = "evidence.json"
 _LAYERS = "_evidence"
+_SPECIES = "_species"
 # A stress's folder cannot have one of these names.
 TOP_FILES = {MANIFEST, _LABELS, _GENES, _ID_MAP, _REFERENCES, _PROTOCOL}
 
@@ -103,6 +106,15 @@ class ModelFolder:
         """The known genes' proteins, by row."""
         return read_numbered(self.path / _REFERENCES) if self.has(_REFERENCES) else {}
 
+    def species(self) -> list[Reference]:
+        names = [name for name in self.manifest.checksums if name.startswith(f"{_SPECIES}/")]
+        return [Reference.load(self.path / name) for name in sorted(names)]
+
+    def learnt_from_species(self) -> dict[str, Any]:
+        learnt = self.layer(References.name, only=Learnt).block(Learnt)
+        assert learnt
+        return learnt.state
+
     def layer_folder(self, name: str) -> Path:
         return self.path / _LAYERS / name
 
@@ -150,6 +162,7 @@ class ModelParts:
     references: Path | None
     esm: Path | None
     id_map: Path | None
+    species: Sequence[Path]
 
 
 def write_model(parts: ModelParts, folder: Path, simulated: bool) -> None:
@@ -161,6 +174,9 @@ def write_model(parts: ModelParts, folder: Path, simulated: bool) -> None:
         shutil.copytree(layer, folder / _LAYERS / Layer.load(layer, only=Sequences).name)
     if parts.references:
         shutil.copyfile(parts.references, folder / _REFERENCES)
+    for reference in parts.species:
+        (folder / _SPECIES).mkdir(exist_ok=True)
+        shutil.copyfile(reference, folder / _SPECIES / reference.name)
     if parts.id_map:
         write_lines(id_map_lines(read_id_map(parts.id_map)), folder / _ID_MAP)
     if parts.esm:

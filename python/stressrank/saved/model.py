@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from stressrank.core.background import LABELLED
-from stressrank.core.blocks import NO_ROW, Hits
+from stressrank.core.blocks import NO_ROW, Hits, Sequences
 from stressrank.core.evidence import Evidence
 from stressrank.core.layers import Layer
 from stressrank.errors import InputError, examples
@@ -57,6 +57,12 @@ class SavedModel:
             notes.append(
                 f"For {examples(among_labelled, 12)}, the model learnt among stress genes only. It tells which stress "
                 "a stress gene answers to, not whether a gene is a stress gene at all."
+            )
+        borrowing = [stress for stress, scorer in scorers.items() if not scorer.metrics]
+        if borrowing:
+            notes.append(
+                f"For {examples(borrowing, 12)}, the model learnt from other species and was not tested in this one. "
+                "So it gives scores, and no yes or no."
             )
         return [*notes, *self.folder.notes]
 
@@ -115,9 +121,8 @@ class SavedModel:
         """Each gene's row among the model's own, or NO_ROW."""
         rows = np.array([next(iter(self.index.find(name)), NO_ROW) for name in gene_ids], int)
         for layer in layers:
-            hits = layer.block(Hits)
-            if hits and layer.from_sequence:
-                rows = self._own_proteins.rows(rows, Evidence([layer]).sequences, hits)
+            if layer.block(Sequences):
+                rows = self._own_proteins.rows(rows, Evidence([layer]).sequences, layer.block(Hits))
         return rows
 
     def _with_stored_answers(self, stress: str, table: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
@@ -142,7 +147,7 @@ def quality(scorer: Scorer) -> dict[str, Any]:
     family_auroc = on_families.get("auroc", np.nan)
     return {
         "threshold": scorer.threshold,
-        **{name: by_folds[RANDOM][name] for name in ("precision", "recall", "auroc")},
+        **{name: by_folds.get(RANDOM, {}).get(name) for name in ("precision", "recall", "auroc")},
         "family_auroc": None if np.isnan(family_auroc) else family_auroc,
         "family_background": on_families.get("background"),
         **{name: scorer.summary[name] for name in ("background", "positives", "compared")},

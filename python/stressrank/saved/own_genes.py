@@ -15,11 +15,12 @@ class OwnProteins:
     with_answers: dict[int, str]
     references: dict[int, str]
 
-    def rows(self, rows_by_id: np.ndarray, sequences: np.ndarray, hits: Hits) -> np.ndarray:
+    def rows(self, rows_by_id: np.ndarray, sequences: np.ndarray, hits: Hits | None) -> np.ndarray:
         """A gene is the model's own by its exact protein, or else by its ID, unless its protein is unrelated."""
-        found = hits.likeness.tocoo()
         hits_its_namesake = np.zeros(len(rows_by_id), bool)
-        hits_its_namesake[found.row[hits.reference_rows[found.col] == rows_by_id[found.row]]] = True
+        if hits:
+            found = hits.likeness.tocoo()
+            hits_its_namesake[found.row[hits.reference_rows[found.col] == rows_by_id[found.row]]] = True
 
         rows = rows_by_id.copy()
         for place, (row, letters) in enumerate(zip(rows_by_id.tolist(), sequences, strict=True)):

@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from stressrank.core.blocks import Block
 from stressrank.core.layers import Layer
 from stressrank.errors import InputError, examples
+from stressrank.saved.folder import ModelFolder
 from stressrank.saved.model import SavedModel
 from stressrank.sources.proteins.embeddings import Embeddings, embedding_vectors
 from stressrank.sources.proteins.hits import ReferenceProteins
 from stressrank.sources.proteins.homology import Searcher
+from stressrank.sources.proteins.seeded_search import SeededSearcher
 from stressrank.sources.proteins.source import Proteins, describe_proteins
+from stressrank.sources.references.source import References, apply_references
 
 if TYPE_CHECKING:
     from stressrank.sources.proteins.esm import Esm
@@ -31,11 +35,13 @@ class ProteinScorer:
         self.scorers = {stress: scorer for stress, scorer in found.items() if scorer}
         if not self.scorers:
             raise InputError(
-                "This model cannot score proteins: it was made without --proteins, or with too few of them."
+                "This model cannot score proteins: it was made without --proteins, or with too few of them, or it links "
+                "genes to its references by more than their proteins."
             )
         self.notes = self._notes()
         self._searcher = Searcher(list(model.references.values()))
-        self._references = ReferenceProteins.of(model.references)
+        self._references = ReferenceProteins.of(model.references) if model.references else None
+        self._species = SpeciesSearch(model.folder) if References.name in model.manifest.sequence_layers else None
         self._esm = _open_esm(model.folder.esm, cpus) if model.folder.esm else None
 
     def score(self, sequences: dict[str, str]) -> dict[str, pd.DataFrame]:
@@ -51,8 +57,12 @@ class ProteinScorer:
             vectors = embedding_vectors(np.arange(genes), self._esm.embed(proteins), genes)
             layers.append(Layer(Embeddings.name, genes, [vectors], from_sequence=True))
         by_row = dict(enumerate(proteins))
-        hits = self._references.hits(self._searcher.search(proteins, self.cpus), by_row)
-        layers.append(Layer(Proteins.name, genes, [*describe_proteins(by_row, genes), hits], from_sequence=True))
+        blocks = describe_proteins(by_row, genes)
+        if self._references:
+            blocks.append(self._references.hits(self._searcher.search(proteins, self.cpus), by_row))
+        layers.append(Layer(Proteins.name, genes, blocks, from_sequence=True))
+        if self._species:
+            layers.append(Layer(References.name, genes, [self._species.prior(by_row, self.cpus)], from_sequence=True))
         return layers
 
     def _notes(self) -> list[str]:
@@ -77,6 +87,19 @@ class ProteinScorer:
     def side_by_side(self, sequences: dict[str, str], reasons: bool) -> Iterator[pd.DataFrame]:
         """One table of all stresses, a part at a time."""
         return (side_by_side(tables, reasons) for tables in self.in_parts(sequences, PROTEINS_PER_PART))
+
+
+class SpeciesSearch:
+    """A saved model's reference species, ready to be searched."""
+
+    def __init__(self, folder: ModelFolder) -> None:
+        self._references = folder.species()
+        self._learnt = folder.learnt_from_species()
+        self._searchers = {reference.species: SeededSearcher(reference.proteins) for reference in self._references}
+
+    def prior(self, proteins: dict[int, str], cpus: int) -> Block:
+        hits = {species: searcher.search(proteins, cpus) for species, searcher in self._searchers.items()}
+        return apply_references(self._references, self._learnt, hits, proteins, len(proteins))
 
 
 def _open_esm(folder: Path, cpus: int) -> "Esm":

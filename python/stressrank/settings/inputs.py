@@ -13,12 +13,14 @@ from stressrank.core.parameters import (
     Parameter,
     file_or_text,
     folder,
+    folders,
     from_pipeline,
     names,
     one_file,
     parameters_of,
     several_files,
     text,
+    whole_number,
 )
 from stressrank.sources.registry import SOURCES
 from stressrank.sources.source import Source
@@ -31,8 +33,22 @@ class Inputs:
         "none of the named stresses.",
         group=Group.KNOWN_GENES,
     )
+    reference: Sequence[Path] = folders(
+        "Other species to learn from, comma separated: `arabidopsis`, `rice`, or a folder with labels.tsv and any of "
+        "proteins.faa, terms.tsv, features.tsv and gene_names.tsv. With it, --labels is not needed.",
+        group=Group.KNOWN_GENES,
+    )
+    orthologs: Sequence[Path] = several_files(
+        "Tables that pair your genes with a reference's, where proteins do not.", group=Group.KNOWN_GENES
+    )
+    cut_year: int | None = whole_number(
+        "The last year that the test on later discoveries learns from. Without it, the labels' middle year.",
+        None,
+        group=Group.KNOWN_GENES,
+        minimum=1900,
+    )
     stress: Sequence[str] = names(
-        "Stresses to rank, comma separated. Without it, every stress with 10 or more known genes.",
+        "Stresses to rank, comma separated. Without it, every stress with 10 or more known genes, here or in a reference.",
         group=Group.KNOWN_GENES,
     )
     background: str | None = text(

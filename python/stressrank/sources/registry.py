@@ -6,6 +6,7 @@ from stressrank.sources.gene_tables import GeneTables
 from stressrank.sources.interactions import Interactions
 from stressrank.sources.proteins.embeddings import Embeddings
 from stressrank.sources.proteins.source import Proteins
+from stressrank.sources.references.source import References
 from stressrank.sources.source import Source
 from stressrank.sources.terms import Terms
 
@@ -17,4 +18,5 @@ SOURCES: list[type[Source]] = [
     Terms,
     Proteins,
     Embeddings,
+    References,
 ]

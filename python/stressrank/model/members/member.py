@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -71,6 +71,9 @@ class Trained(NamedTuple):
 
 
 class Member(Stored, ABC):
+    # Whether its predictions are log odds as they stand, so that few labels should leave its weight near 1.
+    gives_log_odds: ClassVar[bool] = False
+
     @classmethod
     @abstractmethod
     def fit(cls, training: Training) -> list[Trained]:

@@ -5,7 +5,9 @@ from stressrank.model.members.closeness import Closeness
 from stressrank.model.members.forest import Forest
 from stressrank.model.members.homologue_vote import HomologueVote
 from stressrank.model.members.kernel import KernelRidge
+from stressrank.model.members.known_relatives import KnownRelatives
 from stressrank.model.members.member import Member
+from stressrank.model.members.prior import FromReferences, LikeOrthologues
 
 MEMBERS: list[type[Member]] = [
     KernelRidge,
@@ -13,4 +15,7 @@ MEMBERS: list[type[Member]] = [
     Booster,
     Closeness,
     HomologueVote,
+    FromReferences,
+    LikeOrthologues,
+    KnownRelatives,
 ]

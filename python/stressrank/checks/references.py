@@ -1,0 +1,124 @@
+"""The reference species, and what links each to the genes to rank."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from stressrank.checks.checked import Checked
+from stressrank.errors import InputError, Problems
+from stressrank.io.files import safe_name
+from stressrank.io.ids import GeneIndex
+from stressrank.settings.inputs import Inputs
+from stressrank.sources.references.reading import read_orthologues, read_reference
+from stressrank.sources.references.reference import Reference, no_rows
+
+# Between species, even close ones, few proteins are identical.
+_SHARE_FOR_SAME_SPECIES = 0.4
+_MIN_GENES_FOR_SAME_SPECIES = 10
+
+
+def read_references(inputs: Inputs, index: GeneIndex, checked: Checked, problems: Problems) -> None:
+    """One that is the user's own species gives labels instead, since as a reference it would give them away."""
+    if checked.model:
+        checked.species = [_unlinked(reference) for reference in checked.model.species()]
+        return
+    names = [safe_name(folder.name) for folder in inputs.reference]
+    if len(set(names)) < len(names):
+        problems.add("--reference names two folders of the same name. Rename one after its species.")
+    for folder in inputs.reference:
+        with problems.collect():
+            reference = read_reference(folder)
+            own_ids = _as_own_genes(reference, index, checked.proteins)
+            if own_ids is None:
+                checked.species.append(reference)
+                continue
+            labels = reference.labels.assign(gene_id=own_ids[reference.labels["row"]].to_numpy())
+            checked.labels_of_references.append(labels.drop(columns="row"))
+            checked.findings.notes.append(
+                f"The reference {reference.species} is your own species, so its known genes were used as labels."
+            )
+
+
+def link_references(inputs: Inputs, index: GeneIndex, checked: Checked, problems: Problems) -> None:
+    stated: dict[str, list[pd.DataFrame]] = {reference.species: [] for reference in checked.species}
+    faults_before = len(problems.messages)
+    for path in inputs.orthologs if checked.species else ():
+        with problems.collect():
+            for species, pairs in read_orthologues(path, checked.species, index, checked.findings).items():
+                stated[species].append(pairs)
+
+    terms = pd.concat([no_rows(gene=int, term="str"), *checked.terms]).drop_duplicates()
+    cut_year = checked.labels.cut_year if checked.labels else None
+    for place, reference in enumerate(checked.species):
+        linked = _with_orthologues(reference, stated[reference.species])
+        linked = replace(linked, shared_terms=terms[terms["term"].isin(reference.terms["term"])], cut_year=cut_year)
+        checked.species[place] = linked
+        if not faults_before and not problems.messages:
+            with problems.collect():
+                _require_links(linked, checked)
+
+
+def _unlinked(reference: Reference) -> Reference:
+    return replace(reference, orthologues=reference.orthologues.head(0), shared_terms=reference.shared_terms.head(0))
+
+
+def _as_own_genes(reference: Reference, index: GeneIndex, proteins: dict[int, str]) -> pd.Series | None:
+    """If it is the same species: each of its genes under the user's ID, or its own where none is found."""
+    gene_of_protein = {letters: index.genes[gene] for gene, letters in proteins.items()}
+    by_protein = reference.genes["sequence"].map(gene_of_protein)
+    ids = reference.genes["gene_id"]
+    by_id = ids.where(ids.index.isin(index.pairs(ids)["row"]))
+
+    def is_most(found: pd.Series, theirs: int, ours: int) -> bool:
+        return found.count() >= max(_SHARE_FOR_SAME_SPECIES * min(theirs, ours), _MIN_GENES_FOR_SAME_SPECIES)
+
+    if proteins and reference.proteins and is_most(by_protein, len(reference.proteins), len(proteins)):
+        return by_protein.fillna(ids)
+    # Two gene finders may both write g1, g2 and so on, so equal IDs count only if the proteins do not deny it.
+    if is_most(by_id, len(ids), len(index)) and not _differ_in_protein(reference, index, proteins):
+        return ids
+    return None
+
+
+def _differ_in_protein(reference: Reference, index: GeneIndex, proteins: dict[int, str]) -> bool:
+    """Whether genes of one ID mostly have proteins that are not even of one length."""
+    theirs = reference.proteins
+    pairs = index.pairs(reference.genes["gene_id"]).itertuples(index=False)
+    alike = [len(theirs[row]) == len(proteins[gene]) for row, gene in pairs if row in theirs and gene in proteins]
+    return bool(alike) and sum(alike) < 0.2 * len(alike)
+
+
+def _with_orthologues(reference: Reference, tables: list[pd.DataFrame]) -> Reference:
+    """Genes that only these tables name join the reference. Nothing is known of them, which is knowledge too."""
+    if not tables:
+        return reference
+    pairs = pd.concat(tables, ignore_index=True)
+    known_ids = GeneIndex(reference.genes["gene_id"].tolist())
+    further = [name for name in pairs["gene_id"].unique() if not known_ids.find(name)]
+    added = pd.DataFrame({"gene_id": pd.Series(further, dtype="str"), "is_listed": True, "sequence": "", "symbol": ""})
+    genes = pd.concat([reference.genes, added], ignore_index=True)
+
+    found = GeneIndex(genes["gene_id"].tolist()).pairs(pairs["gene_id"])
+    orthologues = pd.DataFrame({"gene": pairs["gene"].to_numpy()[found["row"]], "row": found["gene"]})
+    genes.loc[orthologues["row"], "is_listed"] = True
+    return replace(
+        reference,
+        genes=genes,
+        features=reference.features.reindex(genes.index),
+        orthologues=orthologues.drop_duplicates(),
+    )
+
+
+def _require_links(reference: Reference, checked: Checked) -> None:
+    by_proteins = checked.proteins and reference.proteins
+    if not by_proteins and reference.orthologues.empty and reference.shared_terms.empty:
+        raise InputError(
+            f"Nothing links your genes to the reference {reference.species}. Give --orthologs, or give both species' "
+            "proteins (--proteins, and proteins.faa in its folder), or domains of one kind (--terms, and terms.tsv)."
+        )
+    known = reference.genes["is_listed"].iloc[reference.labels["row"].unique()].sum()
+    if 2 * known > reference.genes["is_listed"].sum():
+        raise InputError(
+            f"Most genes of the reference {reference.species} are known stress genes, so it cannot show how those "
+            "differ from the rest. Give its whole proteome."
+        )

@@ -1,0 +1,107 @@
+"""From the references to each gene's log odds, for each of their stresses."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stressrank.core.blocks import ANY_STRESS, Prior
+from stressrank.sources.references.description import CARRIED, PARTS, Knowledge, describe, mean_over
+from stressrank.sources.references.links import Links, best_bits, links_of_genes, links_within
+from stressrank.sources.references.reading import stresses_of_reference
+from stressrank.sources.references.reference import Reference
+from stressrank.sources.references.weights import Lesson, Weights
+from stressrank.sources.references.wording import Wording
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """One reference, linked to the genes to rank, with the weights that it teaches."""
+
+    knowledge: Knowledge
+    links: Links
+    their_best: np.ndarray
+    weights: dict[str, Weights]
+
+    @classmethod
+    def learn(cls, reference: Reference, hits: pd.DataFrame, genes: int) -> "Transfer":
+        their_best = best_bits(hits, reference)
+        links = links_of_genes(reference, hits, their_best, genes)
+        knowledge = Knowledge(reference)
+        within = links_within(reference, links)
+        stresses = [*stresses_of_reference(reference), ANY_STRESS]
+        return cls(knowledge, links, their_best, {s: Lesson.of(within, knowledge, s).weights() for s in stresses})
+
+    @classmethod
+    def apply(cls, learnt: dict[str, Any], reference: Reference, hits: pd.DataFrame, genes: int) -> "Transfer":
+        """With what an earlier run learnt, so that a gene's score depends on no other new gene."""
+        their_best = np.array(learnt["their_best"])
+        weights = {stress: Weights(**own) for stress, own in learnt["weights"].items()}
+        return cls(Knowledge(reference), links_of_genes(reference, hits, their_best, genes), their_best, weights)
+
+    @property
+    def species(self) -> str:
+        return self.knowledge.reference.species
+
+    @property
+    def learnt(self) -> dict[str, Any]:
+        return {"their_best": self.their_best.tolist(), "weights": {s: asdict(own) for s, own in self.weights.items()}}
+
+    def log_odds(self, stress: str) -> tuple[float, pd.DataFrame]:
+        """A constant, and genes by a description's columns.
+
+        One stress has few known genes, and stress genes have much in common. So it is the mean with any stress.
+        """
+        own = self.weights[stress]
+        general = self.weights[ANY_STRESS]
+        terms = describe(self.links, self.knowledge, stress) * own.slopes + self._general_terms
+        return (own.intercept + general.intercept) / 2, terms / 2
+
+    @cached_property
+    def _general_terms(self) -> pd.DataFrame:
+        return describe(self.links, self.knowledge, ANY_STRESS) * self.weights[ANY_STRESS].slopes
+
+    def known_share(self, stress: str) -> np.ndarray:
+        """The share of each gene's orthologues that are known, or NaN if it has none."""
+        share = mean_over(self.links.orthologues, self.knowledge.known(stress))
+        return np.where(self.links.is_conserved, share, np.nan)
+
+
+def prior_of(transfers: Sequence[Transfer], sequences: Mapping[int, str]) -> Prior:
+    """Each stress's log odds are the mean over the references that have it."""
+    stresses = list(dict.fromkeys(stress for transfer in transfers for stress in transfer.weights))
+    wordings = {transfer.species: Wording(transfer.links, transfer.knowledge, sequences) for transfer in transfers}
+    constants = {}
+    parts = {}
+    words = {}
+    known_shares = {}
+    for stress in stresses:
+        teaching = [transfer for transfer in transfers if stress in transfer.weights]
+        constants[stress] = 0.0
+        for transfer in teaching:
+            constant, terms = transfer.log_odds(stress)
+            constants[stress] += constant / len(teaching)
+            in_words = wordings[transfer.species].words(stress, _by_feature(terms, transfer.knowledge))
+            for part in PARTS:
+                column = (stress, f"{transfer.species} {part}")
+                parts[column] = terms.loc[:, terms.columns.get_level_values(0) == part].sum(axis=1) / len(teaching)
+                words[column] = in_words[part]
+        known_shares[stress] = pd.DataFrame([transfer.known_share(stress) for transfer in teaching]).mean()
+
+    is_linked = np.any([_is_linked(transfer.links) for transfer in transfers], axis=0)
+    return Prior(constants, pd.DataFrame(parts), pd.DataFrame(words), pd.DataFrame(known_shares), is_linked)
+
+
+def _by_feature(terms: pd.DataFrame, knowledge: Knowledge) -> pd.DataFrame:
+    columns = {
+        name: terms[CARRIED, f"own {name}"] + terms[CARRIED, f"orthologues' {name}"]
+        for name in knowledge.scales.columns
+    }
+    return pd.DataFrame(columns, terms.index)
+
+
+def _is_linked(links: Links) -> np.ndarray:
+    return links.is_conserved | (links.family.sum(axis=1) > 0) | (links.terms.sum(axis=1) > 0)
