@@ -34,6 +34,9 @@ stages:
   homology:
     commands: [homology]
     code: [*tables_and_ids, io/proteins.py, sources/proteins/alignment.py, sources/proteins/homology.py, sources/proteins/scoring.py]
+  search:
+    commands: [search]
+    code: [*tables_and_ids, io/proteins.py, sources/proteins/alignment.py, sources/proteins/scoring.py, sources/proteins/seeded_search.py]
   embedding:
     commands: [fetch-esm, embed]
     code: [*tables_and_ids, io/proteins.py, sources/proteins/esm.py, sources/proteins/esm_files.py]

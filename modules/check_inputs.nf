@@ -6,7 +6,7 @@ process CHECK_INPUTS {
 
     input:
     path 'code.zip'
-    tuple val(names), path(inputs, stageAs: 'input?/*'), val(settings)
+    tuple val(names), path(inputs, stageAs: 'input?/*'), val(settings), val(stamp)
 
     output:
     path 'checked', emit: checked

@@ -7,8 +7,7 @@ process FETCH_PRESET {
 
     input:
     path 'code.zip'
-    val meta
-    path preset, stageAs: 'input/*'
+    tuple val(meta), path(preset, stageAs: 'input/*')
     val attempts
 
     output:

@@ -8,7 +8,7 @@ process SAVE_MODEL {
     path 'labels.json'
     path layers, stageAs: 'layers/*'
     path 'scorers/*'
-    tuple path('genes.txt'), path('evidence.json'), path(references), path(id_map, stageAs: 'input/*')
+    tuple path('genes.txt'), path('evidence.json'), path(references), path(species, stageAs: 'species/*'), path(id_map, stageAs: 'input/*')
     path esm, stageAs: 'esm'
     val settings
 
@@ -18,7 +18,7 @@ process SAVE_MODEL {
     script:
     """
     stressrank-task ${task.cpus} code.zip save-model --labels labels.json --genes genes.txt ${option('layer', layers)} --scorers scorers --protocol evidence.json \\
-        ${option('references', references)} ${option('id_map', id_map)} ${option('esm', esm)} ${settings} --outdir model
+        ${option('references', references)} ${option('species', species)} ${option('id_map', id_map)} ${option('esm', esm)} ${settings} --outdir model
     """
 
     stub:

@@ -20,7 +20,7 @@ workflow INPUTS {
     if (given.demo) {
         log.info('This demo runs on a simulated study: its genes are not real.')
         SIMULATE(code('simulate'))
-        parameters = SIMULATE.out.study.map { study -> strict(given + [regions: regions] + demoFiles(study, given)) }
+        parameters = SIMULATE.out.study.map { study -> demoFiles(study, given) }.combine(parameters).map { demo, own -> strict(own + demo) }
     }
 
     CHECK_INPUTS(code('check'), parameters.map { own -> checkArguments(own, protocol) })
@@ -47,7 +47,13 @@ def checkArguments(parameters, protocol) {
         // salmon and kallisto give every sample's file one name, so its folder must say which it is.
         counts_folder: parameters.counts.collect { path -> path.toAbsolutePath().parent.name },
     ]
-    return commandArguments(pick(parameters, checked) + further)
+    return commandArguments(pick(parameters, checked) + further) + [stampOf(parameters.reference)]
+}
+
+// Nextflow does not see a change inside a folder, so each of its files' size and time comes with it.
+def stampOf(folders) {
+    def paths = folders.collectMany { folder -> folder.list().toList().toSorted().collect { name -> folder.resolve(name) } }
+    return paths.findAll { path -> path.isFile() }.collect { path -> [path.name, path.size(), path.lastModified()] }
 }
 
 // The simulated study's files, wherever the user gave none of her own.
@@ -95,6 +101,8 @@ def describeRun(parameters, checked) {
         problems: problems,
         plan: strict(plan + [runs: runs, protocol: protocol]),
         to_cluster: files("${checked}/to_cluster/*.faa").collect { path -> [[id: path.baseName], byContent(path)] },
+        species: files("${checked}/species/*.zip").toSorted().collect { path -> byContent(path) },
+        species_proteins: files("${checked}/species/*.faa").toSorted().collect { path -> byContent(path) },
     ]
     return strict(run + checkedFiles(checked))
 }
@@ -104,7 +112,7 @@ def checkedFiles(checked) {
     def names = [
         'genes.txt', 'gene_ids.txt', 'labels.json', 'families.parquet', 'regions.parquet',
         'samples.json', 'read_samples.json', 'counts.parquet', 'proteins.faa', 'references.faa',
-        'learning.json', 'study.json', 'evidence.json', 'findings.json', 'versions.yml',
+        'learning.json', 'study.json', 'evidence.json', 'learnt.json', 'findings.json', 'versions.yml',
     ]
     return names
         .collect { name -> checked.resolve(name) }

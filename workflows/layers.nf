@@ -1,7 +1,7 @@
 // One layer for each source of evidence in the plan, and the gene table that shows them all.
 
 include { code } from './caching'
-include { commandArguments; pick } from './support'
+include { commandArguments; forSources; pick } from './support'
 include { LAYER } from '../modules/layer'
 include { GENE_TABLE } from '../modules/gene_table'
 
@@ -11,12 +11,13 @@ workflow LAYERS {
     from_steps // [name, files], once for each name that a source may ask for
 
     main:
+    from_check = forSources('species', run.map { r -> r.species }).mix(forSources('learnt', run.map { r -> r.learnt ?: [] }))
     sources = run.flatMap { r -> r.plan.sources }
     // Each source waits only for the steps that it asks for.
     atOnce = sources.filter { source -> !source.steps }.map { source -> [source, [:]] }
     afterSteps = sources
         .flatMap { source -> source.steps.collect { step -> [step, source] } }
-        .combine(from_steps, by: 0)
+        .combine(from_steps.mix(from_check), by: 0)
         .map { step, source, paths -> [groupKey(source, source.steps.size()), [step, paths]] }
         .groupTuple()
         .map { key, pairs -> [key.getGroupTarget(), pairs.collectEntries()] }

@@ -38,7 +38,7 @@ workflow LEARNING {
     clusters = CDHIT.out.clusters.map { _meta, path -> path }.toSortedList { a, b -> a.name <=> b.name }
 
     RANK(code('rank'), training.flatMap { r -> r.plan.stresses }, labels, layers, clusters, FOLDS.out.folds, learning, given.seed)
-    STUDY(code('study'), training.flatMap { r -> [r.plan.stresses, r.plan.jobs].combinations() }, labels, layers, clusters, study, given.seed)
+    STUDY(code('study'), training.flatMap { r -> studies(r.plan) }, labels, layers, clusters, study, given.seed)
     STUDY_TABLES(
         code('study-tables'),
         STUDY.out.tables.groupTuple().map { meta, jobs -> [meta, jobs.toSorted { job -> job.name }] },
@@ -49,7 +49,7 @@ workflow LEARNING {
         labels,
         layers,
         RANK.out.scorers.collect(sort: true),
-        training.map { r -> [r.genes, r.evidence, r.references ?: [], r.given.id_map] },
+        training.map { r -> [r.genes, r.evidence, r.references ?: [], r.species, r.given.id_map] },
         esm,
         options([simulated: given.demo]),
     )
@@ -77,4 +77,9 @@ workflow LEARNING {
     folders
     motifs
     versions
+}
+
+// Each stress that has labels, with each of the protocol's jobs.
+def studies(plan) {
+    return [plan.stresses.findAll { stress -> !(stress.name in plan.not_studied) }, plan.jobs].combinations()
 }

@@ -32,8 +32,8 @@ def checkedParameters(given, bareWords) {
         .findAll { name -> words.count('--' + name) > 1 }
         .collect { name -> "--${name} is given twice. Give it once, with commas between several values." }
     problems += schemas.collectMany { name, schema -> faults(name, given[name], schema) }
-    if (given.fetch_only.toString() == 'true' && !given.preset) {
-        problems << '--fetch_only needs a preset, such as -profile rice.'
+    if (given.fetch_only.toString() == 'true' && !given.preset && !given.reference) {
+        problems << '--fetch_only needs a preset, such as -profile rice, or --reference.'
     }
     if (problems) {
         error(bulleted('Check the parameters (--help lists them):', problems))

@@ -1,4 +1,4 @@
-// The parameters, with a preset's files fetched into the cache and filled in.
+// The parameters, with a preset's files and the references fetched into the cache and filled in.
 
 include { code; stash } from './caching'
 include { ownOrGiven; strict } from './support'
@@ -9,16 +9,40 @@ workflow PRESET {
     given
 
     main:
-    parameters = channel.value(given)
-    if (given.preset) {
-        path = ownOrGiven('preset', given.preset)
-        preset = readPreset(path)
-        FETCH_PRESET(code('fetch-preset'), channel.fromList(wantedFiles(preset, given)), path, given.download_attempts)
-        parameters = FETCH_PRESET.out.folder.toList().map { fetched -> filledIn(given, preset, fetched) }
+    path = given.preset ? ownOrGiven('preset', given.preset) : null
+    preset = path ? readPreset(path) : [files: [:]]
+    references = referencesOf(given)
+    wanted = wantedFiles(preset, given).collect { meta -> [meta, path] } + wantedReferences(references)
+    FETCH_PRESET(code('fetch-preset'), channel.fromList(wanted), given.download_attempts)
+    parameters = FETCH_PRESET.out.folder.toList().map { fetched ->
+        filledIn(given + [reference: references.findAll { one -> one.isDirectory() }], preset, fetched)
     }
 
     emit:
     parameters
+}
+
+// Each is a folder, or a preset's YAML file. A bare name that is a preset's means the preset.
+def referencesOf(given) {
+    def whole = given.reference ? file(given.reference, glob: false) : null
+    def names = whole?.exists() ? [given.reference] : (given.reference ?: '').tokenize(',').collect { name -> name.trim() }
+    return names.unique().collect { name ->
+        def ours = workflow.projectDir.resolve("assets/presets/${name.toLowerCase()}.yaml")
+        def path = ours.exists() ? ours : file(name, glob: false)
+        if (!path.isDirectory() && !(path.exists() && path.extension in ['yaml', 'yml'])) {
+            error("--reference is arabidopsis, rice, a folder or a preset's YAML file. ${path} is none of those.")
+        }
+        if (path.toString() =~ /[$`]/) {
+            error("--reference: a path cannot hold a dollar sign or a backtick. Rename ${path}.")
+        }
+        path.normalize()
+    }
+}
+
+def wantedReferences(references) {
+    return references
+        .findAll { path -> !path.isDirectory() }
+        .collect { path -> [[id: "reference-${digestOf([path.baseName, readPreset(path).files])}".toString(), parameter: 'reference'], path] }
 }
 
 def readPreset(path) {
@@ -43,7 +67,12 @@ def digestOf(sources) {
 }
 
 def filledIn(given, preset, fetched) {
-    def found = fetched.collectEntries { meta, folder -> [meta.parameter, files("${folder}/*").toSorted() + given[meta.parameter]] }
+    def found = fetched
+        .groupBy { meta, _folder -> meta.parameter }
+        .collectEntries { name, own ->
+            def paths = own.collectMany { _meta, folder -> files("${folder}/*", type: 'any') }
+            [name, paths.toSorted { path -> path.name } + given[name]]
+        }
     def dropped = [preset.drop_features, given.drop_features].findAll().join(',')
     return strict(given + found + [drop_features: dropped ?: null])
 }

@@ -1,8 +1,9 @@
-// Homology and embeddings, in shards.
+// Homology, the search in other species, and embeddings, in shards.
 
 include { code; stash } from './caching'
 include { forSources } from './support'
 include { HOMOLOGY } from '../modules/homology'
+include { SEARCH } from '../modules/search'
 include { FETCH_ESM } from '../modules/fetch_esm'
 include { EMBED } from '../modules/embed'
 
@@ -15,6 +16,7 @@ workflow PROTEINS {
     withReferences = run.filter { r -> r.references }
     references = withReferences.map { r -> r.references }
     HOMOLOGY(code('homology'), withReferences.flatMap { r -> shards(r.proteins, 2000000) }, references)
+    SEARCH(code('search'), run.filter { r -> r.species_proteins }.flatMap { r -> [shards(r.proteins, 8000000), r.species_proteins].combinations() })
 
     embedding = run.filter { r -> given.embeddings || r.plan.model_esm }
     if (given.model) {
@@ -31,6 +33,7 @@ workflow PROTEINS {
     for_sources = forSources('sequences', run.map { r -> r.proteins }).mix(
         forSources('references', references),
         forSources('hits', HOMOLOGY.out.hits),
+        forSources('species_hits', SEARCH.out.hits),
         forSources('embedded', EMBED.out.vectors),
     )
     esm = model.toList()

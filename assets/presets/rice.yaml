@@ -7,6 +7,7 @@ files:
     encoding: latin-1
     extract:
       gene: RAPdb
+      symbol: Symbol
       columns: [Keyword, Title]
       words:
         drought: [drought]

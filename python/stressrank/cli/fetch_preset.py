@@ -4,7 +4,7 @@ import click
 
 from stressrank.cli import options
 from stressrank.io.downloads import Downloader
-from stressrank.presets.fetching import fetch_parameter
+from stressrank.presets.fetching import fetch_parameter, fetch_reference
 from stressrank.presets.sources import Preset
 from stressrank.protocol.section import read_yaml
 
@@ -15,6 +15,10 @@ from stressrank.protocol.section import read_yaml
 @click.option("--attempts", type=click.IntRange(1), default=Downloader.attempts)
 @options.outdir
 def command(preset: Path, parameter: str, attempts: int, outdir: Path) -> None:
-    """Fetch the files that a preset gives for one parameter."""
-    files: dict = read_yaml(preset, Preset).files
-    fetch_parameter(parameter, files[parameter], Downloader(attempts=attempts), outdir)
+    """Fetch the files that a preset gives for one parameter. For `reference`, they go in a folder of its name."""
+    described = read_yaml(preset, Preset)
+    downloader = Downloader(attempts=attempts)
+    if parameter == "reference":
+        fetch_reference(described, downloader, outdir / preset.stem)
+    else:
+        fetch_parameter(parameter, described.files[parameter], downloader, outdir)

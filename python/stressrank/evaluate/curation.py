@@ -39,6 +39,8 @@ def _telling_terms(terms: Sets, labels: Labels) -> list[str]:
     """Those with the most known genes come first."""
     annotated = terms.members.sum(axis=1) > 0
     labelled = np.flatnonzero(labels.classes(None))
+    if not len(labelled):
+        return []
     families = np.full(len(annotated), -1)
     families[labelled] = families_by_terms(Sets(terms.members[labelled], terms.names))
     carriers_of = sparse.csc_array(terms.members)

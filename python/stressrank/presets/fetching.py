@@ -16,7 +16,8 @@ from stressrank.io.limits import ANNOTATION
 from stressrank.io.proteins import Proteins, parse_proteins, read_proteins, write_fasta
 from stressrank.io.stress_names import OTHER
 from stressrank.io.tables import read_table, write_table
-from stressrank.presets.sources import Extract, Source
+from stressrank.presets.experiments import labels_from_experiments
+from stressrank.presets.sources import Extract, Preset, Source
 
 
 def fetch_parameter(parameter: str, sources: list[Source], downloader: Downloader, folder: Path) -> None:
@@ -38,11 +39,28 @@ def fetch_parameter(parameter: str, sources: list[Source], downloader: Downloade
             write_table(pd.DataFrame(rows, columns=["gene_id", "stress"]), folder / "labels.tsv")
         elif source.extract:
             write_table(_extracted(path, source.extract), folder / f"{parameter}_from_{path.name.split('.')[0]}.tsv")
+        elif source.experiments:
+            write_table(labels_from_experiments(path, source.experiments), folder / "labels.tsv")
         else:
             continue
         path.unlink()
     if proteins:
         write_fasta(_joined(proteins), folder / "proteins.faa")
+
+
+def fetch_reference(preset: Preset, downloader: Downloader, folder: Path) -> None:
+    """The preset's known genes, proteins and terms, as a folder for --reference."""
+    for parameter in ("labels", "proteins", "terms"):
+        if parameter not in preset.files:
+            continue
+        fetch_parameter(parameter, preset.files[parameter], downloader, folder / parameter)
+        path, *others = sorted((folder / parameter).iterdir())
+        if others:
+            raise InputError(f"The preset {folder.name} has several sources of {parameter}, and a reference takes one.")
+        endings = [ending for ending in path.suffixes[-2:] if ending in (".faa", ".csv", ".xlsx")] or [".tsv"]
+        packed = ".gz" if path.suffix == ".gz" else ""
+        path.rename(folder / f"{parameter}{endings[0]}{packed}")
+        path.parent.rmdir()
 
 
 def _recode(path: Path, encoding: str) -> None:
@@ -85,7 +103,7 @@ def _joined(parts: list[Proteins]) -> dict[str, str]:
 def _extracted(path: Path, extract: Extract) -> pd.DataFrame:
     table = read_table(path, [extract.gene], limit=ANNOTATION)
     text = pd.concat(map(table.column, extract.columns), axis=1).agg(" ".join, axis=1)
-    rows = pd.DataFrame({"gene_id": table.column(extract.gene).str.split(r"[|,;\s]+", regex=True)})
+    rows = pd.DataFrame({"gene_id": table.column(extract.gene).str.split(r"[|,;/\s]+", regex=True)})
     if extract.pattern:
         rows["term"] = text.str.findall(extract.pattern)
     else:
@@ -97,7 +115,10 @@ def _extracted(path: Path, extract: Extract) -> pd.DataFrame:
             [stress for stress, present in zip(found, row, strict=True) if present]
             for row in zip(*found.values(), strict=True)
         ]
-    rows = rows.explode("gene_id").explode(rows.columns[1]).dropna().drop_duplicates()
+    if extract.symbol:
+        rows["symbol"] = table.column(extract.symbol).str.split("|").str[0]
+    rows = rows.explode("gene_id").explode(rows.columns[1]).dropna()
+    rows = rows.drop_duplicates(rows.columns[:2].tolist())
     rows = rows[~rows["gene_id"].isin(["", "None"])]
     if "stress" in rows:
         rows = rows[(rows["stress"] != OTHER) | ~rows["gene_id"].duplicated(keep=False)]

@@ -22,6 +22,8 @@ class Extract(Section):
     columns: _Names
     pattern: re.Pattern[str] | None = None
     words: dict[str, _Names] = Field(default={})
+    # A column whose first name is shown in reasons.
+    symbol: str | None = None
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -30,12 +32,20 @@ class Extract(Section):
         return self
 
 
+class Experiments(Section):
+    """Labels from a GAF file: a pattern that finds the gene among a protein's names, and each stress's GO terms."""
+
+    gene: re.Pattern[str]
+    terms: dict[str, _Names]
+
+
 class Source(Section):
     url: HttpUrl
     sha256: str | None = Field(default=None, pattern="^[0-9a-fA-F]{64}$")
     # An archive's FASTA files by stress. They give the labels or the proteins.
     members: dict[str, str] = Field(default={})
     extract: Extract | None = None
+    experiments: Experiments | None = None
     # The file is stored as UTF-8, whatever this is.
     encoding: str = "utf-8"
 

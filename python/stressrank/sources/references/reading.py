@@ -44,7 +44,7 @@ def read_reference(folder: Path) -> Reference:
     index = GeneIndex(_distinct_genes([listed, labels["gene_id"].unique().tolist()]))
     genes = pd.DataFrame({"gene_id": index.genes, "is_listed": pd.RangeIndex(len(index)) < len(listed)})
     genes["sequence"] = genes["gene_id"].map(sequences).fillna("").astype("str")
-    genes["symbol"] = _symbols(files["gene_names"], index)
+    genes["symbol"] = _symbols(files["gene_names"] or files["labels"], index)
 
     def by_row(table: pd.DataFrame) -> pd.DataFrame:
         pairs = index.pairs(table["gene_id"])
@@ -79,14 +79,14 @@ def read_orthologues(
         table = read_table(path, (), header=False, limit=ANNOTATION)
     listed = {name: _one_id_a_row(column) for name, column in table.cells.items()}
     own = genes.best_of(list(listed.values())).name
-    ours = join_to_genes(listed[own].rename("gene").reset_index(names="line"), "gene", genes, path.name, findings)
+    ours = join_to_genes(listed[own].rename("gene").reset_index(), "gene", genes, path.name, findings)
 
     pairs = {}
     used = [own]
     for reference in references:
         column = _column_of_reference(listed, own, reference)
         if column is not None:
-            pairs[reference.species] = ours.merge(listed[column].rename("gene_id").reset_index(names="line"))
+            pairs[reference.species] = ours.merge(listed[column].rename("gene_id").reset_index())
             used.append(column)
     if not pairs:
         raise InputError(
@@ -107,7 +107,7 @@ def _column_of_reference(listed: dict, own: object, reference: Reference) -> obj
 def _one_id_a_row(column: pd.Series) -> pd.Series:
     """OrthoFinder and others list several genes in a cell. The index still gives each ID's line."""
     ids = column.str.split(_LIST_IN_A_CELL, regex=True).explode().astype("str")
-    return ids[~ids.str.lower().isin(NO_VALUE)]
+    return ids[~ids.str.lower().isin(NO_VALUE)].rename_axis("line")
 
 
 def _file_in(folder: Path, name: str) -> Path | None:
@@ -127,11 +127,11 @@ def _distinct_genes(lists: list[list[str]]) -> list[str]:
     return genes
 
 
-def _symbols(path: Path | None, index: GeneIndex) -> list[str]:
+def _symbols(path: Path, index: GeneIndex) -> list[str]:
     symbols = [""] * len(index)
-    if path:
-        table = read_table(path, limit=ANNOTATION)
-        given = table.column("symbol", "gene_name", "name").tolist()
+    table = read_table(path, limit=ANNOTATION)
+    if heading := table.heading("symbol", "gene_symbol", "gene_name", "name"):
+        given = table.cells[heading].tolist()
         for row, gene in index.pairs(table.cells[gene_heading(table)]).itertuples(index=False):
             symbols[gene] = symbols[gene] or given[row]
     return symbols
