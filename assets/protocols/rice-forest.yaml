@@ -3,6 +3,7 @@
 expression:
   test_corrected_counts: true
   extended_features: false
+  summarise: false
   keep_uncorrected_genes: true
 interactions:
   text_mining: true

@@ -6,6 +6,7 @@ reads:
 expression:
   test_corrected_counts: true
   extended_features: false
+  summarise: false
   keep_uncorrected_genes: true
 interactions:
   text_mining: true

@@ -75,7 +75,7 @@ def _read_protocol_and_model(inputs: Inputs, checked: Checked, problems: Problem
         with problems.collect():
             checked.model = open_folder(inputs.model)
             # Evidence must be made as the model's own was.
-            own = read_protocol(checked.model.protocol_file)
+            own = checked.model.protocol()
             update = {"expression": own.expression, "interactions": own.interactions}
             checked.protocol = checked.protocol.model_copy(update=update)
 

@@ -1,6 +1,6 @@
 """The types of evidence that a source can give. Every block has one row for each gene to rank.
 
-Models learn from the first six types. The others only serve the evaluation and the papers' protocols.
+Models learn from the first seven types. The others serve saved models, the evaluation and the papers' protocols.
 """
 
 from collections.abc import Collection, Sequence
@@ -221,6 +221,13 @@ class Prior(Block):
 
     def nearest_stress(self, stress: str) -> str:
         return stress if stress in self.constants else ANY_STRESS
+
+
+@dataclass(frozen=True)
+class StressResponses(Block):
+    """Genes by stresses: how expression answers, as a normal score with up positive. It goes with a `Prior`."""
+
+    table: pd.DataFrame
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,14 @@ _NEAR = {
     "desiccation": "drought",
     "water": "drought",
 }
+# What else the name of a treatment or a table may call them.
+_TREATMENTS = {
+    "dry": "drought",
+    "peg": "drought",
+    "mannitol": "drought",
+    "osmotic": "drought",
+    "hot": "heat",
+}
 _FILLER = r"(?:stress(?:es)?|tolerance|tolerant|resistance|resistant|response|responsive|related|genes?)"
 _JOINER = r"\s*(?:[/+&]|\band\b)\s*"
 
@@ -52,6 +60,16 @@ def stresses_of(cells: pd.Series, wanted: Collection[str]) -> pd.Series:
 
 def is_usual_stress(name: str) -> bool:
     return _bare(name.lower()) in (*_USUAL, *_NEAR)
+
+
+def stresses_named_in(text: str) -> list[str]:
+    """The usual stresses, in a name such as `leaf_NaCl200_vs_mock`."""
+    words = " ".join(re.findall(r"[a-z]+", text.lower()))
+    meanings = {name: name for name in _USUAL} | _SYNONYMS | _NEAR | _TREATMENTS
+    # Alone, it may be the control.
+    del meanings["water"]
+    found = {stress for name, stress in meanings.items() if f" {name} " in f" {words} "}
+    return [stress for stress in _USUAL if stress in found]
 
 
 def check_stress_names(sizes: dict[str, int], least: int, source: str) -> None:

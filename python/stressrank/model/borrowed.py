@@ -8,7 +8,7 @@ from stressrank.model.blend import Blend
 from stressrank.model.encoding import Encoding
 from stressrank.model.members.known_relatives import KnownRelatives
 from stressrank.model.members.member import Member
-from stressrank.model.members.prior import FromReferences, LikeOrthologues
+from stressrank.model.members.prior import FromReferences, LikeOrthologues, Responds
 from stressrank.model.tree_table import TREE_COMPONENTS
 from stressrank.model.votes import Votes
 
@@ -22,6 +22,7 @@ def borrowed_blend(genes: Genes, classes: np.ndarray) -> Blend:
     members: list[Member] = [
         *FromReferences.of(genes.evidence, genes.stress),
         *LikeOrthologues.of(genes.evidence, genes.stress),
+        *Responds.of(genes.evidence, genes.stress),
     ]
     slopes = [1.0] * len(members)
     if POSITIVE in classes:

@@ -19,6 +19,7 @@ class Reading(Enum):
     HITS = auto()
     VECTORS = auto()
     PRIOR = auto()
+    RESPONSE = auto()
 
 
 class Feature(NamedTuple):

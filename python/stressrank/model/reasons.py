@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from stressrank.core.blocks import Hits, Network, Prior, Sets, Vectors
+from stressrank.core.blocks import Hits, Network, Prior, Sets, StressResponses, Vectors
 from stressrank.core.evidence import Evidence, Genes
 from stressrank.core.labels import POSITIVE
 from stressrank.core.scales import MISSING, Scales
@@ -90,6 +90,9 @@ class Reasons(Stored):
             case Reading.PRIOR:
                 prior = evidence.blocks(Prior)[feature.layer]
                 return prior.words[prior.nearest_stress(self.votes.stress), feature.name].iloc[genes.rows].tolist()
+            case Reading.RESPONSE:
+                responses = evidence.blocks(StressResponses)[feature.layer].table[self.votes.stress]
+                return [_on_response(self.votes.stress, level) for level in responses.iloc[genes.rows]]
             case Reading.VECTORS:
                 return [evidence.blocks(Vectors)[feature.layer].reason] * len(genes)
 
@@ -161,6 +164,12 @@ def _shares_in_common(members: sparse.csr_array, others: sparse.csr_array) -> np
     both = (members @ others.T).toarray()
     either = members.sum(axis=1)[:, None] + others.sum(axis=1) - both
     return both / np.maximum(either, 1)
+
+
+def _on_response(stress: str, level: float) -> str:
+    """`level` is a normal score."""
+    how = "far " if abs(level) > 2 else ""
+    return f"its expression {'rises' if level > 0 else 'falls'} {how}more than most genes' under {stress}"
 
 
 def _on_value(column: str, value: float, level: float) -> str:

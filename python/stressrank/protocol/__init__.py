@@ -18,6 +18,7 @@ class Reads(Section):
 class Expression(Section):
     test_corrected_counts: bool = False
     extended_features: bool = True
+    summarise: bool = True
     keep_uncorrected_genes: bool = False
     min_network_samples: int = Field(default=15, ge=6)
 

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from stressrank.report.results import Results
 from stressrank.report.style import BLUE, COLOURS, GREY, RED, Picture
-from stressrank.sources.expression.source import MAX_ADJUSTED_P, MIN_LOG2_FOLD_CHANGE, regulation
+from stressrank.sources.expression.regulation import MAX_ADJUSTED_P, MIN_LOG2_FOLD_CHANGE, regulation
 
 _MAX_MODULES_SHOWN = 25
 

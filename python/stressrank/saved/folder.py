@@ -17,6 +17,7 @@ from stressrank.io.files import read_json, safe_name, sha256, write_json, write_
 from stressrank.io.id_map import id_map_lines, read_id_map
 from stressrank.io.ids import GeneIndex, read_gene_index
 from stressrank.io.proteins import read_numbered
+from stressrank.protocol import Protocol, read_protocol
 from stressrank.sources.proteins.esm_files import ESM_FILES
 from stressrank.sources.references.reference import Reference
 from stressrank.sources.references.source import References
@@ -84,11 +85,6 @@ class ModelFolder:
         return damaged
 
     @property
-    def protocol_file(self) -> Path:
-        """It says how the evidence was made."""
-        return self.path / _PROTOCOL
-
-    @property
     def esm(self) -> Path | None:
         return self.path / ESM if self.has(f"{ESM}/{ESM_FILES[0]}") else None
 
@@ -105,6 +101,10 @@ class ModelFolder:
     def references(self) -> dict[int, str]:
         """The known genes' proteins, by row."""
         return read_numbered(self.path / _REFERENCES) if self.has(_REFERENCES) else {}
+
+    def protocol(self) -> Protocol:
+        """It says how the model's evidence was made."""
+        return read_protocol(self.path / _PROTOCOL)
 
     def species(self) -> list[Reference]:
         names = [name for name in self.manifest.checksums if name.startswith(f"{_SPECIES}/")]

@@ -16,6 +16,7 @@ from stressrank.core.layers import Layer
 from stressrank.io.files import read_json
 from stressrank.io.id_map import read_id_map
 from stressrank.io.ids import GeneIndex
+from stressrank.protocol import Protocol
 from stressrank.saved.folder import FULL, ModelFolder, Packed
 
 _SETS = "terms"
@@ -40,6 +41,11 @@ class Format1Folder(ModelFolder):
 
     def index(self, further_id_map: Path | None) -> GeneIndex:
         return GeneIndex(self.labels().gene_ids, [*read_id_map(self.id_map), *read_id_map(further_id_map)])
+
+    def protocol(self) -> Protocol:
+        """It gave every comparison its own columns."""
+        protocol = super().protocol()
+        return protocol.model_copy(update={"expression": protocol.expression.model_copy(update={"summarise": False})})
 
     def proteins_with_answers(self) -> dict[int, str]:
         """It scored every protein anew."""

@@ -35,8 +35,8 @@ class ProteinScorer:
         self.scorers = {stress: scorer for stress, scorer in found.items() if scorer}
         if not self.scorers:
             raise InputError(
-                "This model cannot score proteins: it was made without --proteins, or with too few of them, or it links "
-                "genes to its references by more than their proteins."
+                "This model cannot score proteins: it was made without --proteins, or with too few of them, or it "
+                "links genes to its references by more than their proteins."
             )
         self.notes = self._notes()
         self._searcher = Searcher(list(model.references.values()))

@@ -48,7 +48,8 @@ class Inputs:
         minimum=1900,
     )
     stress: Sequence[str] = names(
-        "Stresses to rank, comma separated. Without it, every stress with 10 or more known genes, here or in a reference.",
+        "Stresses to rank, comma separated. Without it, every stress with 10 or more known genes, here or in a "
+        "reference.",
         group=Group.KNOWN_GENES,
     )
     background: str | None = text(

@@ -1,4 +1,4 @@
-"""The members that need no label: what the references say, and the columns that go with it."""
+"""The members that need no label: what the references say, and the user's own evidence that goes with it."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,8 +7,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from stressrank.core.background import MIN_GENES
-from stressrank.core.blocks import Prior
+from stressrank.core.blocks import ANY_STRESS, Prior, StressResponses
 from stressrank.core.evidence import Evidence
+from stressrank.model.encoding import Encoding
 from stressrank.model.features import Explained, Feature, Reading
 from stressrank.model.members.member import Member, Scoring, Trained, Training
 
@@ -56,13 +57,15 @@ class LikeOrthologues(Member):
 
     @classmethod
     def of(cls, evidence: Evidence, stress: str) -> list[Self]:
-        shares = [prior.known_shares[prior.nearest_stress(stress)] for prior in evidence.blocks(Prior).values()]
-        if not shares or not evidence.scales.columns:
+        priors = list(evidence.blocks(Prior).values())
+        if not priors or not _is_measured(evidence).any():
             return []
-        share = shares[0].to_numpy()
-        if min(np.sum(share > 0), np.sum(share == 0)) < MIN_GENES:
+        shares = priors[0].known_shares
+        # As for the references' own weights, one stress has too few known genes to stand alone.
+        pooled = [shares[name].to_numpy() for name in (priors[0].nearest_stress(stress), ANY_STRESS)]
+        if any(min(np.sum(share > 0), np.sum(share == 0)) < MIN_GENES for share in pooled):
             return []
-        return [cls(evidence.cached((cls, stress), lambda: _regress(evidence.standardised, share)))]
+        return [cls(evidence.cached((cls, stress), lambda: np.mean([_regress(evidence, one) for one in pooled], 0)))]
 
     @classmethod
     def fit(cls, training: Training) -> list[Trained]:
@@ -74,10 +77,44 @@ class LikeOrthologues(Member):
         return Explained(table[scoring.genes.rows, :columns] * self.slopes, 0, scoring.encoding.features[:columns])
 
 
-def _regress(table: np.ndarray, known_share: np.ndarray) -> np.ndarray:
+@dataclass(frozen=True)
+class Responds(Member):
+    """How strongly a gene's expression answers to this very stress, up or down."""
+
+    kind = "responds"
+    gives_log_odds = True
+
+    layer: str
+    # About what a response is worth among the known genes of Arabidopsis.
+    slope: float = 0.4
+
+    @classmethod
+    def of(cls, evidence: Evidence, stress: str) -> list[Self]:
+        if not evidence.blocks(Prior):
+            return []
+        return [cls(layer) for layer, block in evidence.blocks(StressResponses).items() if stress in block.table]
+
+    @classmethod
+    def fit(cls, training: Training) -> list[Trained]:
+        """With enough labels, the other members learn what the columns are worth."""
+        return []
+
+    def explain(self, scoring: Scoring) -> Explained:
+        responses = scoring.genes.evidence.blocks(StressResponses)[self.layer].table
+        strength = responses.reindex(columns=[scoring.votes.stress]).abs().fillna(0).to_numpy()
+        return Explained(self.slope * strength[scoring.genes.rows], 0, [Feature(self.layer, Reading.RESPONSE)])
+
+
+def _is_measured(evidence: Evidence) -> np.ndarray:
+    """For each column of normal scores. What a protein says by itself, the references have weighed already."""
+    layers = Encoding.of(evidence).layers_of_columns
+    return ~np.isin(layers, ["", *evidence.sequence_layers])
+
+
+def _regress(evidence: Evidence, known_share: np.ndarray) -> np.ndarray:
     """Each gene with orthologues counts as known by the share of them that is, and as unknown by the rest."""
     has_orthologues = ~np.isnan(known_share)
-    rows = table[has_orthologues].astype(float)
+    rows = evidence.standardised[has_orthologues].astype(float) * _is_measured(evidence)
     share = known_share[has_orthologues]
     model = LogisticRegression(C=_REGULARISATION, solver="newton-cholesky")
     model.fit(np.vstack([rows, rows]), np.repeat([1, 0], len(rows)), np.concatenate([share, 1 - share]))

@@ -7,7 +7,7 @@ from stressrank.model.members.homologue_vote import HomologueVote
 from stressrank.model.members.kernel import KernelRidge
 from stressrank.model.members.known_relatives import KnownRelatives
 from stressrank.model.members.member import Member
-from stressrank.model.members.prior import FromReferences, LikeOrthologues
+from stressrank.model.members.prior import FromReferences, LikeOrthologues, Responds
 
 MEMBERS: list[type[Member]] = [
     KernelRidge,
@@ -17,5 +17,6 @@ MEMBERS: list[type[Member]] = [
     HomologueVote,
     FromReferences,
     LikeOrthologues,
+    Responds,
     KnownRelatives,
 ]

@@ -12,6 +12,9 @@ from stressrank.errors import InputError, Problems, examples
 from stressrank.io.files import safe_name
 from stressrank.io.samples import NO_GROUP, Sheet
 
+# A results table carries its treatment's name under this key of its `attrs`.
+TREATMENT = "treatment"
+
 
 @dataclass(frozen=True)
 class Contrast:
@@ -20,6 +23,7 @@ class Contrast:
     name: str
     column: str
     samples: list[str]
+    treatment: str
 
 
 @dataclass(frozen=True)
@@ -169,6 +173,7 @@ def _group_design(sheet: Sheet, group: str, samples: pd.DataFrame, treatments: l
             _contrast_name(sheet, f"de_{safe_name(group)}", treatment),
             f"condition={treatment}",
             samples.index[condition.isin([sheet.control, treatment])].tolist(),
+            treatment,
         )
         for treatment in treatments
     ]
@@ -187,6 +192,7 @@ def _interaction_design(
             _contrast_name(sheet, "interaction", treatment),
             column,
             samples.index[samples["condition"].isin([sheet.control, treatment])].tolist(),
+            treatment,
         )
         for treatment in treatments
         if (column := f"interaction:condition={treatment}") in matrix

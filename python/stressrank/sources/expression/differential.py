@@ -5,7 +5,7 @@ import pandas as pd
 from pydeseq2.ds import DeseqStats
 
 from stressrank.sources.expression.dataset import DataSet
-from stressrank.sources.expression.design import Design
+from stressrank.sources.expression.design import TREATMENT, Design
 
 
 def differential_expression(counts: pd.DataFrame, design: Design, cpus: int = 1) -> dict[str, pd.DataFrame]:
@@ -24,4 +24,5 @@ def differential_expression(counts: pd.DataFrame, design: Design, cpus: int = 1)
         results.loc[silent, ["log2FoldChange", "stat", "pvalue"]] = [0.0, 0.0, 1.0]
         results.loc[silent & results["padj"].notna(), "padj"] = 1.0
         tables[contrast.name] = results.reindex(counts.index)
+        tables[contrast.name].attrs[TREATMENT] = contrast.treatment
     return tables

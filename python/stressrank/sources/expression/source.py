@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from stressrank.core.blocks import Baseline, Block, Columns, Responses
+from stressrank.core.blocks import Baseline, Block, Columns, Responses, StressResponses
 from stressrank.core.parameters import Group, from_pipeline, from_protocol, several_files
 from stressrank.errors import InputError, Problems
 from stressrank.io.de_tables import DeTable, read_de_table
@@ -15,33 +15,19 @@ from stressrank.io.files import stem
 from stressrank.io.findings import Findings
 from stressrank.io.identity import Listing
 from stressrank.io.ids import GeneIndex
+from stressrank.sources.expression.design import TREATMENT
+from stressrank.sources.expression.regulation import regulation
+from stressrank.sources.expression.summaries import Comparison, by_stress, mean_response, summarise
 from stressrank.sources.joining import per_gene, read_step_result, says_nothing
 from stressrank.sources.source import ColumnChooser, Source
 
-MIN_LOG2_FOLD_CHANGE = 1.5
-MAX_ADJUSTED_P = 0.05
-
-
-def regulation(results: pd.DataFrame) -> pd.Series:
-    """1 for up, -1 for down, else 0. A gene filtered out of the adjustment is neither up nor down."""
-    change = results["log2FoldChange"]
-    is_significant = (results["padj"] < MAX_ADJUSTED_P) & (change.abs() > MIN_LOG2_FOLD_CHANGE)
-    return np.sign(change) * is_significant
-
-
-@dataclass(frozen=True)
-class _Comparison:
-    """`results` has DESeq2's headings, and a row for each gene to rank."""
-
-    name: str
-    results: pd.DataFrame
-    # Whether it compares two groups' responses, and is not itself a response.
-    is_interaction: bool = False
+# With more, their columns would outnumber all other evidence.
+_MAX_COMPARISONS_SHOWN_APART = 6
 
 
 @dataclass(frozen=True)
 class Expression(Source):
-    """The paper's four columns for each comparison. A file's name only names its columns."""
+    """The paper's four columns for each comparison. With many comparisons, a few summaries for each stress."""
 
     name = "expression"
     description = "differential expression"
@@ -55,15 +41,27 @@ class Expression(Source):
     interaction_tests: Sequence[Path] = from_pipeline("From `stressrank de`.")
     # Adds the Wald statistics and the interactions.
     extended_features: bool = from_protocol("expression", default=True)
+    summarise: bool = from_protocol("expression", default=True)
 
     def build(self, genes: GeneIndex, findings: Findings) -> list[Block]:
         comparisons = self._comparisons(genes, findings)
-        responses = {one.name: one.results for one in comparisons if not one.is_interaction}
+        treated = [one for one in comparisons if not one.is_interaction]
+        of_stresses = by_stress(treated)
+        if self.summarise and len(treated) > _MAX_COMPARISONS_SHOWN_APART:
+            interactions = self._columns([one for one in comparisons if one.is_interaction])
+            columns = Columns(summarise(treated).join(interactions.table), file_names=interactions.file_names)
+            counts = ", ".join(f"{stress} {len(own)}" for stress, own in of_stresses.items())
+            findings.notes.append(f"The comparisons were summarised by the stress that their names give: {counts}.")
+        else:
+            columns = self._columns(comparisons)
+
+        responses = {one.name: one.results for one in treated}
         fold_changes = pd.DataFrame({name: results["log2FoldChange"] for name, results in responses.items()})
         padj = pd.DataFrame({name: results["padj"] for name, results in responses.items()})
         pvalue = pd.DataFrame({name: results.get("pvalue", results["padj"]) for name, results in responses.items()})
         return [
-            self._columns(comparisons),
+            columns,
+            StressResponses(pd.DataFrame({stress: mean_response(own) for stress, own in of_stresses.items()})),
             Responses(fold_changes, pvalue, padj),
             Baseline("absolute fold change", fold_changes.abs().max(axis=1).to_numpy()),
         ]
@@ -81,20 +79,21 @@ class Expression(Source):
                 listings.append(table.listing(_gene_column(table, choose_column)))
         return listings
 
-    def _comparisons(self, genes: GeneIndex, findings: Findings) -> list[_Comparison]:
+    def _comparisons(self, genes: GeneIndex, findings: Findings) -> list[Comparison]:
         names = iter(_distinct_names([*self.response_tests, *self.interaction_tests, *self.de_table]))
         comparisons = []
         for path in self.response_tests:
-            comparisons.append(_Comparison(next(names), read_step_result(path, genes)))
+            results = read_step_result(path, genes)
+            comparisons.append(Comparison(next(names), results, results.attrs.get(TREATMENT, "")))
         for path in self.interaction_tests:
-            comparisons.append(_Comparison(next(names), read_step_result(path, genes), is_interaction=True))
+            comparisons.append(Comparison(next(names), read_step_result(path, genes), is_interaction=True))
         for path in self.de_table:
             name = next(names)
             for part, results in _users_results(path, genes, findings).items():
-                comparisons.append(_Comparison(f"{name}_{part}" if part else name, results))
+                comparisons.append(Comparison(f"{name}_{part}" if part else name, results))
         return comparisons
 
-    def _columns(self, comparisons: list[_Comparison]) -> Columns:
+    def _columns(self, comparisons: list[Comparison]) -> Columns:
         columns = {}
         file_names = {}
         depth_dependent = []
@@ -107,7 +106,7 @@ class Expression(Source):
                     depth_dependent.append(column)
         return Columns(pd.DataFrame(columns), file_names=file_names, depth_dependent=depth_dependent)
 
-    def _measures(self, comparison: _Comparison) -> dict[str, pd.Series]:
+    def _measures(self, comparison: Comparison) -> dict[str, pd.Series]:
         results = comparison.results
         measures = {}
         if self.extended_features and "stat" in results:

@@ -47,7 +47,7 @@ class SeededSearcher:
         self._first_place, self._places = _index_words(joined)
 
     def search(self, queries: dict[int, str], cpus: int = 1) -> pd.DataFrame:
-        """Rows of the query's key as `gene`, the reference's as `row`, and `bits`. No query's hits depend on another."""
+        """Rows of the query's key as `gene`, the reference's as `row`, and `bits`. Queries are independent."""
         genes = list(queries)
         batches = [genes[start : start + _QUERIES_PER_BATCH] for start in range(0, len(genes), _QUERIES_PER_BATCH)]
 

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import logit
 
-from stressrank.core.blocks import ANY_STRESS, ones_at
+from stressrank.core.blocks import ANY_STRESS
 from stressrank.core.scales import Scales
-from stressrank.sources.references.links import Links, term_names
+from stressrank.sources.references.links import Links
 from stressrank.sources.references.reference import Reference
 
 # The parts of a description.
@@ -47,18 +47,15 @@ class Knowledge:
         """As normal scores."""
         return self.scales.apply(self.reference.features)[:, : len(self.scales.columns)]
 
-    @cached_property
-    def terms(self) -> sparse.csr_array:
-        names = term_names(self.reference)
-        pairs = self.reference.terms
-        return ones_at(pairs["row"], names.get_indexer(pairs["term"]), (len(self.reference.genes), len(names)))
-
 
 def describe(links: Links, knowledge: Knowledge, stress: str, of_reference: bool = False) -> pd.DataFrame:
-    """Genes by (part, name). `of_reference` says that the genes are the reference's own, whose labels must not count."""
+    """Genes by (part, name). With `of_reference` they are the reference's own, and no gene's own label counts."""
     columns = {
         (ORTHOLOGUES, "conserved"): links.is_conserved,
         (ORTHOLOGUES, "any"): links.orthologues.sum(axis=1) > 0,
+        (ORTHOLOGUES, "counterparts"): np.log1p(links.counterparts),
+        (FAMILY, "best match"): np.log1p(links.best_bits / 50),
+        (FAMILY, "mutuality"): links.mutuality,
         (FAMILY, "any"): links.family.sum(axis=1) > 0,
         (FAMILY, "size"): np.log1p(links.family.sum(axis=1)),
         (DOMAINS, "any"): links.terms.sum(axis=1) > 0,
@@ -97,8 +94,8 @@ def domain_enrichment(
 ) -> pd.DataFrame:
     """For each gene's each term: the reference's other genes with it, those that are known, and the log odds ratio."""
     pairs = terms.tocoo()
-    carriers = knowledge.terms.sum(axis=0)[pairs.col].astype(float)
-    known_carriers = (knowledge.terms.T @ known)[pairs.col]
+    carriers = knowledge.reference.term_members.sum(axis=0)[pairs.col].astype(float)
+    known_carriers = (knowledge.reference.term_members.T @ known)[pairs.col]
     if of_reference:
         carriers -= 1
         known_carriers -= known[pairs.row]

@@ -18,18 +18,26 @@ _MIN_ORTHOLOGUE_BITS = 60
 
 @dataclass(frozen=True)
 class Links:
-    """The matrices have a row for each gene. The first two are by the reference's genes, and the last by its terms."""
+    """Everything has a row for each gene."""
 
+    # By the reference's genes. In `family`, the best hit is 1 and weaker ones are less.
     orthologues: sparse.csr_array
-    # 1 for the best hit, and less for weaker ones.
     family: sparse.csr_array
+    # By the reference's terms.
     terms: sparse.csr_array
-    # Whether the gene has an orthologue in the other species.
-    is_conserved: np.ndarray
+    # The next three are about the other species: how many orthologues the gene has there, the bits of its best
+    # match, and those as a share of that match's own best.
+    counterparts: np.ndarray
+    best_bits: np.ndarray
+    mutuality: np.ndarray
 
+    @property
+    def is_conserved(self) -> np.ndarray:
+        return self.counterparts > 0
 
-def term_names(reference: Reference) -> pd.Index:
-    return pd.Index(sorted(reference.terms["term"].unique()))
+    @property
+    def is_linked(self) -> np.ndarray:
+        return self.is_conserved | (self.best_bits > 0) | (self.terms.sum(axis=1) > 0)
 
 
 def best_bits(hits: pd.DataFrame, reference: Reference) -> np.ndarray:
@@ -40,41 +48,51 @@ def best_bits(hits: pd.DataFrame, reference: Reference) -> np.ndarray:
 def links_of_genes(reference: Reference, hits: pd.DataFrame, their_best: np.ndarray, genes: int) -> Links:
     """For the genes to rank. `hits` has rows of `gene`, `row` and `bits`."""
     shape = (genes, len(reference.genes))
-    share_of_best = hits["bits"] / hits.groupby("gene")["bits"].transform("max")
-    is_mutual = hits["bits"] >= _SHARE_OF_THEIR_BEST * their_best[hits["row"]]
-    is_orthologue = (share_of_best >= _SHARE_OF_OWN_BEST) & is_mutual & (hits["bits"] >= _MIN_ORTHOLOGUE_BITS)
+    share_of_own_best = hits["bits"] / hits.groupby("gene")["bits"].transform("max")
+    # A saved model's new protein may match better than any gene of its run.
+    share_of_their_best = hits["bits"] / np.maximum(their_best[hits["row"]], hits["bits"])
+    is_orthologue = (
+        (share_of_own_best >= _SHARE_OF_OWN_BEST)
+        & (share_of_their_best >= _SHARE_OF_THEIR_BEST)
+        & (hits["bits"] >= _MIN_ORTHOLOGUE_BITS)
+    )
     pairs = pd.concat([hits.loc[is_orthologue, ["gene", "row"]], reference.orthologues])
     orthologues = ones_at(pairs["gene"], pairs["row"], shape)
 
-    names = term_names(reference)
+    best_hits = hits.assign(mutuality=share_of_their_best)[share_of_own_best == 1]
+    of_best = best_hits.groupby("gene")[["bits", "mutuality"]].max().reindex(range(genes), fill_value=0)
     shared = reference.shared_terms
     return Links(
         orthologues=orthologues,
-        family=sparse.csr_array((share_of_best.to_numpy(float) ** 2, (hits["gene"], hits["row"])), shape),
-        terms=ones_at(shared["gene"], names.get_indexer(shared["term"]), (genes, len(names))),
-        is_conserved=orthologues.sum(axis=1) > 0,
+        family=sparse.csr_array((share_of_own_best.to_numpy(float) ** 2, (hits["gene"], hits["row"])), shape),
+        terms=ones_at(
+            shared["gene"], reference.term_names.get_indexer(shared["term"]), (genes, len(reference.term_names))
+        ),
+        counterparts=orthologues.sum(axis=1),
+        best_bits=of_best["bits"].to_numpy(float),
+        mutuality=of_best["mutuality"].to_numpy(float),
     )
 
 
-def links_within(reference: Reference, of_genes: Links) -> Links:
+def links_within(reference: Reference, of_genes: Links, their_best: np.ndarray) -> Links:
     """The reference's own genes, each linked to the others as if it were a gene to rank.
 
     Two that share an orthologue stand in for orthologues, and a gene takes the family of its closest match. So what
     each kind of link is worth can be learnt from the reference's labels alone.
     """
-    rows = len(reference.genes)
     closest_match = of_genes.family.argmax(axis=0)
-    has_match = of_genes.family.sum(axis=0) > 0
+    has_match = their_best > 0
     family = sparse.csr_array(of_genes.family[closest_match] * has_match[:, None])
 
-    names = term_names(reference)
-    # Terms can teach nothing that applies, if the genes to rank have none of them.
-    terms = reference.terms if of_genes.terms.nnz else reference.terms.head(0)
+    # Terms can teach nothing that applies, where the genes to rank have none.
+    terms = reference.term_members * bool(of_genes.terms.nnz)
     return Links(
         orthologues=_without_diagonal((of_genes.orthologues.T @ of_genes.orthologues) > 0),
         family=_without_diagonal(family),
-        terms=ones_at(terms["row"], names.get_indexer(terms["term"]), (rows, len(names))),
-        is_conserved=of_genes.orthologues.sum(axis=0) > 0,
+        terms=sparse.csr_array(terms > 0, dtype=np.float32),
+        counterparts=of_genes.orthologues.sum(axis=0),
+        best_bits=their_best,
+        mutuality=np.sqrt(of_genes.family.max(axis=0).toarray()),
     )
 
 

@@ -8,9 +8,7 @@ import numpy as np
 
 from stressrank.core.background import MIN_GENES
 from stressrank.core.blocks import ANY_STRESS
-from stressrank.sources.references.links import links_within
 from stressrank.sources.references.transfer import Transfer
-from stressrank.sources.references.weights import Lesson
 
 
 def measure(transfers: Sequence[Transfer]) -> list[dict[str, Any]]:
@@ -19,8 +17,8 @@ def measure(transfers: Sequence[Transfer]) -> list[dict[str, Any]]:
     for stress in sorted({stress for transfer in transfers for stress in transfer.weights} - {ANY_STRESS}):
         teaching = [transfer for transfer in transfers if stress in transfer.weights]
         between = [_between(teacher, judge, stress) for teacher, judge in permutations(teaching, 2)]
-        found = [figure for figure in between if figure] or [_within(transfer, stress) for transfer in teaching]
-        figures += [figure for figure in found if figure]
+        measured = between if any(between) else [_within(transfer, stress) for transfer in teaching]
+        figures += [figure for figure in measured if figure]
     return figures
 
 
@@ -33,7 +31,7 @@ def _between(teacher: Transfer, judge: Transfer, stress: str) -> dict[str, Any] 
 
 
 def _within(transfer: Transfer, stress: str) -> dict[str, Any] | None:
-    lesson = Lesson.of(links_within(transfer.knowledge.reference, transfer.links), transfer.knowledge, stress)
+    lesson = transfer.lesson(stress)
     return _figure(transfer, transfer, stress, lesson.known, lesson.held_out_scores())
 
 

@@ -4,10 +4,14 @@ import io
 import json
 import zipfile
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import pandas as pd
+from scipy import sparse
+
+from stressrank.core.blocks import ones_at
 
 _TABLES = ("genes", "labels", "terms", "features", "orthologues", "shared_terms")
 _ABOUT = "about.json"
@@ -33,7 +37,17 @@ class Reference:
     # The last year that the test on later discoveries may know of, if there is such a test.
     cut_year: int | None = None
 
-    @property
+    @cached_property
+    def term_names(self) -> pd.Index:
+        return pd.Index(sorted(self.terms["term"].unique()))
+
+    @cached_property
+    def term_members(self) -> sparse.csr_array:
+        """Its genes by `term_names`."""
+        columns = self.term_names.get_indexer(self.terms["term"])
+        return ones_at(self.terms["row"], columns, (len(self.genes), len(self.term_names)))
+
+    @cached_property
     def proteins(self) -> dict[int, str]:
         """By row."""
         return self.genes["sequence"][self.genes["sequence"] != ""].to_dict()
@@ -54,7 +68,10 @@ class Reference:
     def load(cls, path: Path) -> Self:
         with zipfile.ZipFile(path) as archive:
             tables = {name: pd.read_parquet(io.BytesIO(archive.read(f"{name}.parquet"))) for name in _TABLES}
-            return cls(**json.loads(archive.read(_ABOUT)), **tables)
+            about = json.loads(archive.read(_ABOUT))
+        # Parquet does not keep the rows of a table that has no columns.
+        tables["features"] = tables["features"].reindex(tables["genes"].index)
+        return cls(**about, **tables)
 
 
 def no_rows(**types: type | str) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """From the references to each gene's log odds, for each of their stresses."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -30,17 +30,24 @@ class Transfer:
     def learn(cls, reference: Reference, hits: pd.DataFrame, genes: int) -> "Transfer":
         their_best = best_bits(hits, reference)
         links = links_of_genes(reference, hits, their_best, genes)
-        knowledge = Knowledge(reference)
-        within = links_within(reference, links)
+        unweighed = cls(Knowledge(reference), links, their_best, {})
         stresses = [*stresses_of_reference(reference), ANY_STRESS]
-        return cls(knowledge, links, their_best, {s: Lesson.of(within, knowledge, s).weights() for s in stresses})
+        return replace(unweighed, weights={stress: unweighed.lesson(stress).weights() for stress in stresses})
 
     @classmethod
     def apply(cls, learnt: dict[str, Any], reference: Reference, hits: pd.DataFrame, genes: int) -> "Transfer":
         """With what an earlier run learnt, so that a gene's score depends on no other new gene."""
         their_best = np.array(learnt["their_best"])
         weights = {stress: Weights(**own) for stress, own in learnt["weights"].items()}
-        return cls(Knowledge(reference), links_of_genes(reference, hits, their_best, genes), their_best, weights)
+        links = links_of_genes(reference, hits, their_best, genes)
+        return cls(Knowledge(reference), links, their_best, weights)
+
+    def lesson(self, stress: str) -> Lesson:
+        return Lesson.of(self._within, self.links, self.knowledge, stress)
+
+    @cached_property
+    def _within(self) -> Links:
+        return links_within(self.knowledge.reference, self.links, self.their_best)
 
     @property
     def species(self) -> str:
@@ -57,12 +64,12 @@ class Transfer:
         """
         own = self.weights[stress]
         general = self.weights[ANY_STRESS]
-        terms = describe(self.links, self.knowledge, stress) * own.slopes + self._general_terms
+        terms = own.times(describe(self.links, self.knowledge, stress)) + self._general_terms
         return (own.intercept + general.intercept) / 2, terms / 2
 
     @cached_property
     def _general_terms(self) -> pd.DataFrame:
-        return describe(self.links, self.knowledge, ANY_STRESS) * self.weights[ANY_STRESS].slopes
+        return self.weights[ANY_STRESS].times(describe(self.links, self.knowledge, ANY_STRESS))
 
     def known_share(self, stress: str) -> np.ndarray:
         """The share of each gene's orthologues that are known, or NaN if it has none."""
@@ -91,7 +98,7 @@ def prior_of(transfers: Sequence[Transfer], sequences: Mapping[int, str]) -> Pri
                 words[column] = in_words[part]
         known_shares[stress] = pd.DataFrame([transfer.known_share(stress) for transfer in teaching]).mean()
 
-    is_linked = np.any([_is_linked(transfer.links) for transfer in transfers], axis=0)
+    is_linked = np.any([transfer.links.is_linked for transfer in transfers], axis=0)
     return Prior(constants, pd.DataFrame(parts), pd.DataFrame(words), pd.DataFrame(known_shares), is_linked)
 
 
@@ -101,7 +108,3 @@ def _by_feature(terms: pd.DataFrame, knowledge: Knowledge) -> pd.DataFrame:
         for name in knowledge.scales.columns
     }
     return pd.DataFrame(columns, terms.index)
-
-
-def _is_linked(links: Links) -> np.ndarray:
-    return links.is_conserved | (links.family.sum(axis=1) > 0) | (links.terms.sum(axis=1) > 0)

@@ -19,8 +19,11 @@ _FOLDS = 3
 @dataclass(frozen=True)
 class Weights:
     intercept: float
-    # In the order of a description's columns.
-    slopes: list[float]
+    # By part, and by the name of a description's column.
+    slopes: dict[str, dict[str, float]]
+
+    def times(self, description: pd.DataFrame) -> pd.DataFrame:
+        return description * [self.slopes[part][name] for part, name in description.columns]
 
 
 @dataclass(frozen=True)
@@ -29,19 +32,26 @@ class Lesson:
 
     description: pd.DataFrame
     known: np.ndarray
+    # How many genes with no link at all the reference lacks, to be like a whole genome.
+    lacking: float
 
     @classmethod
-    def of(cls, within: Links, knowledge: Knowledge, stress: str) -> "Lesson":
+    def of(cls, within: Links, of_genes: Links, knowledge: Knowledge, stress: str) -> "Lesson":
+        # A gene that only the labels list would teach that having no evidence marks a stress gene.
         is_listed = knowledge.reference.genes["is_listed"].to_numpy()
         description = describe(within, knowledge, stress, of_reference=True)
-        # A gene that only the labels list would teach that having no evidence marks a stress gene.
-        return cls(description[is_listed], knowledge.known(stress)[is_listed] > 0)
+
+        # A reference of well-studied proteins alone would hide that a gene with no relative is seldom a known one.
+        is_linked = within.is_linked[is_listed]
+        unlinked_per_linked = np.sum(~of_genes.is_linked) / max(of_genes.is_linked.sum(), 1)
+        lacking = max(unlinked_per_linked * is_linked.sum() - np.sum(~is_linked), 0)
+        return cls(description[is_listed], knowledge.known(stress)[is_listed] > 0, lacking)
 
     def weights(self) -> Weights:
-        intercept, slopes = _regress(self.description, self.known)
+        intercept, slopes = _regress(self.description, self.known, self.lacking)
         slopes[ORTHOLOGUES, "known for this"] += _FOR_KNOWN_ORTHOLOGUE
         slopes[ORTHOLOGUES, "mutant"] += _FURTHER_FOR_MUTANT
-        return Weights(intercept, slopes.tolist())
+        return Weights(intercept, {part: slopes[part].to_dict() for part in slopes.index.unique(level=0)})
 
     def held_out_scores(self) -> np.ndarray:
         """Each gene's log odds by weights learnt without it, and from its relatives alone, as for a gene to rank."""
@@ -53,16 +63,20 @@ class Lesson:
         folds = np.random.default_rng(0).permutation(len(self.known)) % _FOLDS
         scores = np.empty(len(self.known))
         for fold in range(_FOLDS):
-            intercept, slopes = _regress(self.description[folds != fold], self.known[folds != fold])
+            intercept, slopes = _regress(self.description[folds != fold], self.known[folds != fold], self.lacking)
             scores[folds == fold] = intercept + by_relatives[folds == fold].to_numpy() @ slopes.to_numpy()
         return scores
 
 
-def _regress(description: pd.DataFrame, known: np.ndarray) -> tuple[float, pd.Series]:
+def _regress(description: pd.DataFrame, known: np.ndarray, lacking: float) -> tuple[float, pd.Series]:
     # It takes a second to import, which the input check need not wait for.
     from sklearn.linear_model import LogisticRegression
 
-    if known.all() or not known.any():
+    if not known.any():
         return 0.0, pd.Series(0.0, description.columns)
-    model = LogisticRegression(C=_REGULARISATION, solver="newton-cholesky").fit(description.to_numpy(), known)
+    # One further row, of zeros, stands for all the lacking genes.
+    table = np.vstack([description.to_numpy(), np.zeros(description.shape[1])])
+    weights = np.append(np.ones(len(known)), lacking)
+    model = LogisticRegression(C=_REGULARISATION, solver="newton-cholesky")
+    model.fit(table, np.append(known, False), weights)
     return float(model.intercept_[0]), pd.Series(model.coef_[0], description.columns)

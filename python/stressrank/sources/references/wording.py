@@ -17,7 +17,7 @@ from stressrank.sources.references.description import (
     domain_enrichment,
     mean_over,
 )
-from stressrank.sources.references.links import Links, term_names
+from stressrank.sources.references.links import Links
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Wording:
         ]
 
     def _on_domains(self, known: np.ndarray, kind: str) -> list[str]:
-        names = term_names(self.knowledge.reference).tolist()
+        names = self.knowledge.reference.term_names.tolist()
         domains = domain_enrichment(self.links.terms, self.knowledge, known)
         strongest = domains.sort_values("enrichment", kind="stable").drop_duplicates("gene", keep="last")
         words = [""] * self.links.terms.shape[0]
