@@ -17,18 +17,17 @@ from stressrank.model.votes import Votes
 
 
 class RankBy(ClassifierMixin, BaseEstimator):
-    """Ranks by one number per gene, with missing ones last. Only its threshold is learnt."""
+    """Ranks by one number per gene, from 0 to 1. Only its threshold is learnt."""
 
-    def __init__(self, values: np.ndarray) -> None:
-        self.values = values
+    def __init__(self, percentiles: np.ndarray) -> None:
+        self.percentiles = percentiles
 
     def fit(self, genes: Genes, classes: np.ndarray) -> Self:
-        self.percentiles_ = pd.Series(self.values).rank(pct=True).fillna(0).to_numpy()
-        self.threshold_ = best_threshold(classes == POSITIVE, self.percentiles_[genes.rows])
+        self.threshold_ = best_threshold(classes == POSITIVE, self.percentiles[genes.rows])
         return self
 
     def predict_proba(self, genes: Genes) -> np.ndarray:
-        scores = self.percentiles_[genes.rows]
+        scores = self.percentiles[genes.rows]
         return np.column_stack([1 - scores, scores])
 
 
@@ -50,17 +49,27 @@ class NearestHomologue(ClassifierMixin, BaseEstimator):
 
 
 def baselines(evidence: Evidence, stress: str, taken: Collection[str]) -> dict[str, ModelMaker]:
-    """Those that the evidence allows, by name. A name that is taken gets its layer's in front."""
-    makers = {}
-    for layer, block in evidence.blocks(Baseline).items():
-        name = f"{layer} {block.name}" if block.name in makers or block.name in taken else block.name
-        makers[name] = _rank_by(block.values)
-    for prior in evidence.blocks(Prior).values():
-        known_shares = prior.known_shares[prior.nearest_stress(stress)]
-        makers["orthologue of a known gene"] = _rank_by((known_shares > 0).to_numpy(float))
+    """Those that the evidence allows, by name."""
+    makers = {name: _rank_by(values) for name, values in fixed_rankings(evidence, stress, taken).items()}
     if evidence.blocks(Hits):
         makers["nearest homologue"] = lambda _seed: NearestHomologue()
     return makers
+
+
+def fixed_rankings(evidence: Evidence, stress: str, taken: Collection[str]) -> dict[str, np.ndarray]:
+    """The baselines that need no label, as percentiles. A name that is taken gets its layer's in front."""
+    rankings = {}
+    for layer, block in evidence.blocks(Baseline).items():
+        name = f"{layer} {block.name}" if block.name in rankings or block.name in taken else block.name
+        rankings[name] = block.values
+    for prior in evidence.blocks(Prior).values():
+        rankings["orthologue of a known gene"] = (prior.known_shares[prior.nearest_stress(stress)] > 0).to_numpy(float)
+    return {name: _percentiles(values) for name, values in rankings.items()}
+
+
+def _percentiles(values: np.ndarray) -> np.ndarray:
+    """Missing values come last."""
+    return pd.Series(values).rank(pct=True).fillna(0).to_numpy()
 
 
 def _rank_by(values: np.ndarray) -> ModelMaker:

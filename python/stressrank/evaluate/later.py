@@ -9,11 +9,12 @@ import pandas as pd
 from stressrank.core.background import GENOME, MIN_GENES
 from stressrank.core.blocks import EarlierPrior, Prior
 from stressrank.core.evidence import Evidence, Genes
+from stressrank.core.folds import CHECKING_REPEATS
 from stressrank.core.labels import POSITIVE, UNLABELLED, Labels
 from stressrank.core.layers import Layer
 from stressrank.core.metrics import precision_at_top
 from stressrank.evaluate.assessment import Effort, Method
-from stressrank.evaluate.baselines import baselines
+from stressrank.evaluate.baselines import baselines, fixed_rankings
 from stressrank.evaluate.cross_validation import OutOfFold, cross_validate, summarise
 from stressrank.evaluate.folds import LATER, RANDOM, folds_of_kind
 from stressrank.evaluate.task import Task
@@ -50,20 +51,15 @@ def assess_later(method: Method, task: Task, labels: Labels, folds: pd.DataFrame
         groups=folds["family"].to_numpy(),
     )
     discoveries = int(since.positive[since.compared].sum())
-    random_folds = folds_of_kind(folds, RANDOM)[:1]
+    random_folds = folds_of_kind(folds, RANDOM)[: min(effort.repeats, CHECKING_REPEATS)]
     can_learn = then.positive[then.compared].sum() >= MIN_GENES and then.can_use(random_folds[0])
     if not discoveries or not (can_learn or then.evidence.blocks(Prior)):
         return None
 
     effort.progress(f"{LATER} discoveries: {method.name}")
-    rivals = {}
-    if can_learn:
-        result = cross_validate(method.make_model, then, random_folds, effort.seed, effort.cpus, others="none")
-        with_all_evidence = replace(then, leave_out_leaks=False)
-        for name, baseline in baselines(then.evidence, task.stress, taken=[method.name]).items():
-            rivals[name] = cross_validate(baseline, with_all_evidence, random_folds, effort.seed, 1, others="none")
-    else:
-        result = _by_references(then, random_folds)
+    run = _by_model if can_learn else _by_references
+    rivals = run(method, then, random_folds, effort)
+    result = rivals.pop(method.name)
 
     rows = [_row(name, own, since) for name, own in ({method.name: result} | rivals).items()]
     candidates = int(since.compared.sum())
@@ -88,21 +84,33 @@ def _as_it_was(evidence: Evidence) -> Evidence:
             return layer
         assert then
         cut = replace(prior, constants=then.constants, parts=then.parts, known_shares=then.known_shares)
-        return replace(layer, blocks=[cut])
+        return replace(layer, blocks=[cut if block is prior else block for block in layer.blocks])
 
     return Evidence([earlier(layer) for layer in evidence.layers.values()])
 
 
-def _by_references(task: Task, folds: np.ndarray) -> OutOfFold:
+def _by_model(method: Method, task: Task, folds: np.ndarray, effort: Effort) -> dict[str, OutOfFold]:
+    """The method's scores and each baseline's, by name."""
+    results = {method.name: cross_validate(method.make_model, task, folds, effort.seed, effort.cpus, others="none")}
+    with_all_evidence = replace(task, leave_out_leaks=False)
+    for name, baseline in baselines(task.evidence, task.stress, taken=[method.name]).items():
+        results[name] = cross_validate(baseline, with_all_evidence, folds, effort.seed, effort.cpus, others="none")
+    return results
+
+
+def _by_references(method: Method, task: Task, folds: np.ndarray, _effort: Effort) -> dict[str, OutOfFold]:
+    """The same, where too few genes were known by then to learn from."""
     genes = Genes(task.evidence, np.arange(len(task.classes)), stress=task.stress)
-    scores = borrowed_blend(genes, task.classes).explain(genes).scores
-    return OutOfFold(folds, scores[None], np.zeros(folds.shape, bool))
+    scores = {method.name: borrowed_blend(genes, task.classes).explain(genes).scores}
+    scores |= fixed_rankings(task.evidence, task.stress, taken=[method.name])
+    no_calls = np.zeros((1, len(genes)), bool)
+    return {name: OutOfFold(folds[:1], own[None], no_calls) for name, own in scores.items()}
 
 
 def _row(name: str, result: OutOfFold, task: Task) -> dict[str, Any]:
     row = {"folds": LATER, "method": name, "background": GENOME, **summarise(result, task)}
     truth = task.positive[task.compared]
-    scores = result.scores[0, task.compared]
+    scores = result.scores[:, task.compared].mean(axis=0)
     for top in TOPS:
         row[f"confirmed_in_top_{top}"] = min(top, len(scores)) * precision_at_top(truth, scores, top)
     return row

@@ -6,6 +6,7 @@ from scipy.special import expit, log_expit
 
 _SHRINKAGE = 20.0
 _LEAST_SLOPE = 0.01
+_PULL_TO_ZERO_BESIDE_LOG_ODDS = 10.0
 
 
 def shrinkage_for(groups_of_known: np.ndarray) -> float:
@@ -21,12 +22,14 @@ def calibrate(
     """The slopes and the intercept, from `predictions` as genes by members.
 
     No member may count backwards. `shrinkage` draws the slopes together, so that few labels leave them near equal.
-    A member that already gives log odds is drawn towards a slope of 1 instead.
+    A member that already gives log odds is drawn towards a slope of 1 instead, and beside it the others must earn
+    their weight.
     """
     centre = np.average(predictions, axis=0, weights=weights)
     spread = np.sqrt(np.average((predictions - centre) ** 2, axis=0, weights=weights)) + 1e-9
     scaled = (predictions - centre) / spread
     sign = np.where(positive, 1, -1)
+    pull_to_zero = np.where(are_log_odds.any() & ~are_log_odds, _PULL_TO_ZERO_BESIDE_LOG_ODDS, 1)
 
     def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
         intercept = point[0]
@@ -34,10 +37,10 @@ def calibrate(
         margins = sign * (intercept + scaled @ slopes)
         from_expected = slopes - np.where(are_log_odds, spread, slopes[~are_log_odds].mean())
         misfit = -weights @ log_expit(margins)
-        loss = misfit + shrinkage * from_expected @ from_expected + slopes @ slopes / 2
+        loss = misfit + shrinkage * from_expected @ from_expected + pull_to_zero * slopes @ slopes / 2
 
         by_gene = -weights * sign * expit(-margins)
-        by_slope = scaled.T @ by_gene + 2 * shrinkage * from_expected + slopes
+        by_slope = scaled.T @ by_gene + 2 * shrinkage * from_expected + pull_to_zero * slopes
         return loss, np.append(by_gene.sum(), by_slope)
 
     members = predictions.shape[1]

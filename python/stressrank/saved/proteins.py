@@ -62,7 +62,7 @@ class ProteinScorer:
             blocks.append(self._references.hits(self._searcher.search(proteins, self.cpus), by_row))
         layers.append(Layer(Proteins.name, genes, blocks, from_sequence=True))
         if self._species:
-            layers.append(Layer(References.name, genes, [self._species.prior(by_row, self.cpus)], from_sequence=True))
+            layers.append(Layer(References.name, genes, self._species.blocks(by_row, self.cpus), from_sequence=True))
         return layers
 
     def _notes(self) -> list[str]:
@@ -97,7 +97,7 @@ class SpeciesSearch:
         self._learnt = folder.learnt_from_species()
         self._searchers = {reference.species: SeededSearcher(reference.proteins) for reference in self._references}
 
-    def prior(self, proteins: dict[int, str], cpus: int) -> Block:
+    def blocks(self, proteins: dict[int, str], cpus: int) -> list[Block]:
         hits = {species: searcher.search(proteins, cpus) for species, searcher in self._searchers.items()}
         return apply_references(self._references, self._learnt, hits, proteins, len(proteins))
 

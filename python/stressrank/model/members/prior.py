@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from stressrank.core.background import MIN_GENES
 from stressrank.core.blocks import ANY_STRESS, Prior, StressResponses
 from stressrank.core.evidence import Evidence
+from stressrank.core.labels import UNLABELLED
 from stressrank.model.encoding import Encoding
 from stressrank.model.features import Explained, Feature, Reading
 from stressrank.model.members.member import Member, Scoring, Trained, Training
@@ -32,6 +33,9 @@ class FromReferences(Member):
 
     @classmethod
     def fit(cls, training: Training) -> list[Trained]:
+        """It tells stress genes from the rest, which is no help among stress genes."""
+        if UNLABELLED not in training.classes:
+            return []
         return _as_trained(cls.of(training.genes.evidence, training.genes.stress), training)
 
     def explain(self, scoring: Scoring) -> Explained:
@@ -40,6 +44,36 @@ class FromReferences(Member):
         parts = prior.parts[stress]
         features = [Feature(self.layer, Reading.PRIOR, name) for name in parts]
         return Explained(parts.to_numpy()[scoring.genes.rows], prior.constants[stress], features)
+
+
+@dataclass(frozen=True)
+class WhichStress(Member):
+    """How much more the references say for this stress than for their others."""
+
+    kind = "which stress"
+    gives_log_odds = True
+
+    layer: str
+    # A stress's log odds are half those of any stress, which cancel here.
+    scale: float = 2
+
+    @classmethod
+    def fit(cls, training: Training) -> list[Trained]:
+        if UNLABELLED in training.classes:
+            return []
+        priors = training.genes.evidence.blocks(Prior)
+        members = [cls(layer) for layer, prior in priors.items() if training.genes.stress in prior.constants]
+        return _as_trained(members, training)
+
+    def explain(self, scoring: Scoring) -> Explained:
+        prior = scoring.genes.evidence.blocks(Prior)[self.layer]
+        stress = prior.nearest_stress(scoring.votes.stress)
+        others = [name for name in prior.constants if name not in (stress, ANY_STRESS)] or [ANY_STRESS]
+        own = prior.parts[stress]
+        # A reference without some stress has no parts for it.
+        of_others = np.mean([prior.parts[name].reindex(columns=own.columns, fill_value=0) for name in others], axis=0)
+        lead = self.scale * (own.to_numpy() - of_others)
+        return Explained(lead[scoring.genes.rows], 0, [Feature(self.layer, Reading.PRIOR, name) for name in own])
 
 
 @dataclass(frozen=True)
@@ -69,6 +103,9 @@ class LikeOrthologues(Member):
 
     @classmethod
     def fit(cls, training: Training) -> list[Trained]:
+        """It tells stress genes from the rest, which is no help among stress genes."""
+        if UNLABELLED not in training.classes:
+            return []
         return _as_trained(cls.of(training.genes.evidence, training.genes.stress), training)
 
     def explain(self, scoring: Scoring) -> Explained:
@@ -106,9 +143,9 @@ class Responds(Member):
 
 
 def _is_measured(evidence: Evidence) -> np.ndarray:
-    """For each column of normal scores. What a protein says by itself, the references have weighed already."""
+    """For each column of normal scores. What proteins and orthologues say, the references have weighed already."""
     layers = Encoding.of(evidence).layers_of_columns
-    return ~np.isin(layers, ["", *evidence.sequence_layers])
+    return ~np.isin(layers, ["", *evidence.sequence_layers, *evidence.blocks(Prior)])
 
 
 def _regress(evidence: Evidence, known_share: np.ndarray) -> np.ndarray:

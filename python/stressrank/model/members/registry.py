@@ -7,7 +7,7 @@ from stressrank.model.members.homologue_vote import HomologueVote
 from stressrank.model.members.kernel import KernelRidge
 from stressrank.model.members.known_relatives import KnownRelatives
 from stressrank.model.members.member import Member
-from stressrank.model.members.prior import FromReferences, LikeOrthologues, Responds
+from stressrank.model.members.prior import FromReferences, LikeOrthologues, Responds, WhichStress
 
 MEMBERS: list[type[Member]] = [
     KernelRidge,
@@ -16,6 +16,7 @@ MEMBERS: list[type[Member]] = [
     Closeness,
     HomologueVote,
     FromReferences,
+    WhichStress,
     LikeOrthologues,
     Responds,
     KnownRelatives,

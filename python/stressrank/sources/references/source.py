@@ -16,7 +16,7 @@ from stressrank.io.ids import GeneIndex
 from stressrank.io.proteins import read_numbered
 from stressrank.sources.references.measured import measure
 from stressrank.sources.references.reference import Reference, no_rows
-from stressrank.sources.references.transfer import Transfer, prior_of
+from stressrank.sources.references.transfer import Transfer, carried_columns, prior_of
 from stressrank.sources.source import Source
 
 
@@ -46,7 +46,7 @@ class References(Source):
         found = found.sort_values(["gene", "row"])
         hits = {one.species: found[found["species"] == safe_name(one.species)] for one in references}
         if self.learnt:
-            return [apply_references(references, read_json(self.learnt[0]), hits, sequences, len(genes))]
+            return apply_references(references, read_json(self.learnt[0]), hits, sequences, len(genes))
 
         transfers = [Transfer.learn(one, hits[one.species], len(genes)) for one in references]
         for transfer in transfers:
@@ -55,7 +55,8 @@ class References(Source):
                 f"reference {transfer.species}."
             )
         prior = replace(prior_of(transfers, sequences), measured=measure(transfers))
-        blocks: list[Block] = [prior, Learnt({transfer.species: transfer.learnt for transfer in transfers})]
+        learnt = Learnt({transfer.species: transfer.learnt for transfer in transfers})
+        blocks: list[Block] = [prior, carried_columns(transfers), learnt]
         if year := references[0].cut_year:
             earlier = [Transfer.learn(one.until(year), hits[one.species], len(genes)) for one in references]
             as_it_was = prior_of(earlier, {})
@@ -69,6 +70,6 @@ def apply_references(
     hits: Mapping[str, pd.DataFrame],
     sequences: Mapping[int, str],
     genes: int,
-) -> Block:
+) -> list[Block]:
     transfers = [Transfer.apply(learnt[one.species], one, hits[one.species], genes) for one in references]
-    return prior_of(transfers, sequences)
+    return [prior_of(transfers, sequences), carried_columns(transfers)]

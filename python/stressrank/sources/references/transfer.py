@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stressrank.core.blocks import ANY_STRESS, Prior
+from stressrank.core.blocks import ANY_STRESS, Columns, Prior
 from stressrank.sources.references.description import CARRIED, PARTS, Knowledge, describe, mean_over
 from stressrank.sources.references.links import Links, best_bits, links_of_genes, links_within
 from stressrank.sources.references.reading import stresses_of_reference
@@ -75,6 +75,18 @@ class Transfer:
         """The share of each gene's orthologues that are known, or NaN if it has none."""
         share = mean_over(self.links.orthologues, self.knowledge.known(stress))
         return np.where(self.links.is_conserved, share, np.nan)
+
+    def carried_columns(self) -> pd.DataFrame:
+        """The reference's features, each as the mean over the gene's orthologues that have a value."""
+        features = self.knowledge.reference.features
+        totals = self.links.orthologues @ features.fillna(0).to_numpy(float)
+        counts = self.links.orthologues @ features.notna().to_numpy(float)
+        means = pd.DataFrame(totals, columns=features.columns) / counts
+        return means.add_prefix(f"{self.species}_orthologue_")
+
+
+def carried_columns(transfers: Sequence[Transfer]) -> Columns:
+    return Columns(pd.concat([transfer.carried_columns() for transfer in transfers], axis=1))
 
 
 def prior_of(transfers: Sequence[Transfer], sequences: Mapping[int, str]) -> Prior:
