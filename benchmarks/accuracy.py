@@ -1,6 +1,6 @@
 """The default model beside the papers' methods, on the fixed folds of the real data.
 
-Usage: benchmarks/run accuracy [rice|cabbage ...] [--work FOLDER]
+Usage: benchmarks/run accuracy [rice|cabbage|with_reference ...] [--work FOLDER]
 The evidence is made by the pipeline. A work folder keeps it for the next time.
 """
 
@@ -24,7 +24,7 @@ from stressrank.sources.proteins.descriptors import describe
 from support.machine import DATA
 from support.peers import read
 from support.pipeline import quick_protocol, run
-from support.real_runs import cabbage_inputs, rice_inputs
+from support.real_runs import cabbage_inputs, rice_from_arabidopsis, rice_inputs
 
 ESM = "facebook/esm2_t12_35M_UR50D"
 
@@ -82,7 +82,7 @@ def report(title, methods, labels, table, kind, genome=False, groups=None):
         rows = []
         for stress in labels.to_rank:
             classes = labels.classes(stress)
-            task = Task(evidence, classes, (classes != UNLABELLED) | genome, groups=groups)
+            task = Task(evidence, classes, (classes != UNLABELLED) | genome, groups=groups, stress=stress)
             result = cross_validate(make_model, task, folds, 1, 2, "none")
             rows += [{"repeat": repeat, **summarise(result.repeat(repeat), task)} for repeat in range(len(folds))]
         repeats = pd.DataFrame(rows).groupby("repeat")[["auroc", "average_precision"]].mean()
@@ -125,5 +125,21 @@ def cabbage(folder):
     report("Cabbage, families held out", methods, labels, DATA / "cabbage/folds.tsv", "family", groups=families)
 
 
+def with_reference(folder):
+    layers, labels = evidence_from_pipeline(folder / "rice_helped", [*rice_inputs(), *rice_from_arabidopsis()])
+    methods = {"default with Arabidopsis": (DefaultModel, Evidence(layers))}
+    report("Rice, labelled background, random folds", methods, labels, DATA / "rice/folds.tsv", "random")
+    families = family_of(labels, folder / "rice_helped")
+    report("Rice, families held out", methods, labels, DATA / "rice/folds.tsv", "family", groups=families)
+    report("Rice, whole genome", methods, labels, DATA / "rice/genome_folds.tsv.gz", "random", genome=True)
+
+    inputs = [*cabbage_inputs(), "--reference", DATA / "arabidopsis"]
+    layers, labels = evidence_from_pipeline(folder / "cabbage_helped", inputs)
+    methods = {"default with Arabidopsis": (DefaultModel, Evidence(layers))}
+    report("Cabbage, random folds", methods, labels, DATA / "cabbage/folds.tsv", "random")
+    families = family_of(labels, folder / "cabbage_helped")
+    report("Cabbage, families held out", methods, labels, DATA / "cabbage/folds.tsv", "family", groups=families)
+
+
 if __name__ == "__main__":
-    run_steps(rice, cabbage)
+    run_steps(rice, cabbage, with_reference)

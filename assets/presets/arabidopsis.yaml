@@ -10,7 +10,7 @@ files:
         drought: [GO:0009414, GO:0009269, GO:0009819, GO:0042631, GO:0071465, GO:0080148, GO:1902584, GO:2000070]
         salt: [GO:0009651, GO:0042538, GO:0042539, GO:0071472, GO:0071475, GO:1901000, GO:1901001, GO:1901002]
         cold: [GO:0009409, GO:0009631, GO:0050826, GO:0070417, GO:0071497]
-        heat: [GO:0009408, GO:0010286, GO:0034605, GO:0070370, GO:1900034]
+        heat: [GO:0009408, GO:0010286, GO:0034605, GO:0070370, GO:1900034, GO:1900035, GO:1900036]
   # Araport11, from Ensembl Plants
   proteins:
     url: https://ftp.ensemblgenomes.ebi.ac.uk/pub/plants/release-61/fasta/arabidopsis_thaliana/pep/Arabidopsis_thaliana.TAIR10.pep.all.fa.gz

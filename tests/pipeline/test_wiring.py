@@ -3,8 +3,10 @@
 import pytest
 
 from stressrank.launch.nextflow import nextflow_command
+from stressrank.sources.registry import SOURCES
 from support.machine import ROOT
 from support.pipeline import run
+from support.species import write_reference
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +30,7 @@ def inputs(study, tmp_path_factory):
     simulated = {"labels": "labels.tsv", "proteins": "proteins.faa", "terms": "terms.tsv", "regions": "eqtl.txt"}
     simulated |= {"features": "features.tsv", "go_annotations": "go_annotations.tsv", "go_obo": "go.obo"}
     paths = {name: folder / file for name, file in own.items()} | {n: study / file for n, file in simulated.items()}
+    paths["reference"] = write_reference(study, folder / "cress")
     return [f"--{name}={path}" for name, path in paths.items()]
 
 
@@ -45,7 +48,7 @@ def test_every_input_reaches_its_steps(inputs, tmp_path):
     every_process = {path.stem.upper() for path in ROOT.glob("modules/*.nf")}
     for_other_inputs = {"APPLY_MODEL", "FASTP", "FETCH_PRESET", "HISAT2_INSPECT", "SIMULATE", "SRA_DOWNLOAD"}
     assert done.ran() == every_process - for_other_inputs
-    assert done.ran("LAYER") == {"expression", "coexpression", "genomic", "terms", "proteins", "embeddings"}
+    assert done.ran("LAYER") == {source.name for source in SOURCES} - {"interactions"}
     assert len(done.ran("TRIMMOMATIC")) == 3 and len(done.ran("HISAT2_ALIGN")) == 2
     assert not [path for path in tmp_path.glob("work/*/*/*") if "null" in path.name]
     assert not (tmp_path / "work/downloads").exists()

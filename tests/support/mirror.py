@@ -13,10 +13,22 @@ from support.machine import ROOT, real_data
 
 
 def mirrored(name, server, folder):
-    server.files |= {"cabbage": _cabbage, "rice": _rice}[name]()
+    server.files |= {"arabidopsis": _arabidopsis, "cabbage": _cabbage, "rice": _rice}[name]()
     text = (ROOT / "assets/presets" / f"{name}.yaml").read_text()
     (folder / f"{name}.yaml").write_text(re.sub(r"https://\S+/", f"http://{server.host}/vol1/", text))
     return folder / f"{name}.yaml"
+
+
+@cache
+def _arabidopsis():
+    """The domains are in the layout of UniProt's table."""
+    terms = pd.read_csv(real_data("arabidopsis") / "terms.tsv.gz", sep="\t")
+    domains = (terms["term"] + ";").groupby(terms["gene_id"].str.replace("AT", "At").str.replace("G", "g")).sum()
+    return {
+        "goa_arabidopsis.gaf.gz": (real_data("arabidopsis_sources") / "goa_arabidopsis.gaf.gz").read_bytes(),
+        "Arabidopsis_thaliana.TAIR10.pep.all.fa.gz": (real_data("arabidopsis") / "proteins.faa.gz").read_bytes(),
+        "stream": domains.rename("InterPro").rename_axis("Gene Names (ordered locus)").to_csv(sep="\t").encode(),
+    }
 
 
 @cache

@@ -21,3 +21,9 @@ def rice_inputs():
 
 def cabbage_inputs():
     return ["--labels", real_data("cabbage") / "labels.tsv", "--proteins", real_data("cabbage") / "proteins.faa"]
+
+
+def rice_from_arabidopsis(changed_in=None):
+    """`changed_in` is a folder that holds another copy of the reference."""
+    reference = changed_in / "arabidopsis" if changed_in else real_data("arabidopsis")
+    return ["--reference", reference, "--orthologs", real_data("orthologs") / "rice_arabidopsis.tsv.gz"]

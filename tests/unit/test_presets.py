@@ -6,9 +6,10 @@ import pytest
 from stressrank.errors import InputError
 from stressrank.io.downloads import Downloader
 from stressrank.io.proteins import read_proteins
-from stressrank.presets.fetching import fetch_parameter
+from stressrank.presets.fetching import fetch_parameter, fetch_reference
 from stressrank.presets.sources import Preset
 from stressrank.protocol.section import read_yaml
+from stressrank.sources.references.reading import read_reference
 from support.archive import serving
 from support.machine import real_data
 from support.mirror import mirrored
@@ -73,3 +74,24 @@ def test_the_rice_presets_files_pass_the_check_together(server, cli, tmp_path):
     cli("check", *files, "--drop_features", preset.drop_features, "--outdir", tmp_path)
     stresses = json.loads((tmp_path / "plan.json").read_text())["stresses"]
     assert [stress["name"] for stress in stresses] == ["cold", "drought", "heat", "salt"]
+
+
+def as_reference(server, name, folder):
+    fetch_reference(read_yaml(mirrored(name, server, folder), Preset), Downloader(attempts=1), folder / name)
+    reference = read_reference(folder / name)
+    return reference, reference.labels.join(reference.genes, on="row")
+
+
+def test_the_arabidopsis_reference_has_the_genes_with_experimental_evidence(server, tmp_path):
+    reference, labels = as_reference(server, "arabidopsis", tmp_path)
+    expected = set(read(real_data("arabidopsis") / "labels.tsv")["stress"].items())
+    found = set(zip(labels["gene_id"].str.upper(), labels["stress"], strict=True))
+    assert len(found & expected) > 0.95 * len(found | expected)
+    dreb = labels.query("gene_id == 'AT5G05410' and stress == 'drought'")
+    assert set(dreb["symbol"]) == {"DREB2A"} and dreb["from_mutant"].any() and dreb["year"].min() < 2010
+    assert len(reference.proteins) == 17_761 and reference.terms["row"].nunique() == 23_503
+
+
+def test_the_rice_reference_names_its_genes(server, tmp_path):
+    reference, labels = as_reference(server, "rice", tmp_path)
+    assert "OsDREB1A" in set(labels.query("stress == 'cold'")["symbol"]) and len(reference.proteins) == 3402

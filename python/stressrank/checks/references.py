@@ -11,10 +11,7 @@ from stressrank.io.ids import GeneIndex
 from stressrank.settings.inputs import Inputs
 from stressrank.sources.references.reading import read_orthologues, read_reference
 from stressrank.sources.references.reference import Reference, no_rows
-
-# Between species, even close ones, few proteins are identical.
-_SHARE_FOR_SAME_SPECIES = 0.4
-_MIN_GENES_FOR_SAME_SPECIES = 10
+from stressrank.sources.references.same_species import own_known_genes
 
 
 def read_references(inputs: Inputs, index: GeneIndex, checked: Checked, problems: Problems) -> None:
@@ -28,15 +25,21 @@ def read_references(inputs: Inputs, index: GeneIndex, checked: Checked, problems
     for folder in inputs.reference:
         with problems.collect():
             reference = read_reference(folder)
-            own_ids = _as_own_genes(reference, index, checked.proteins)
-            if own_ids is None:
+            pairs = own_known_genes(reference, index, checked.proteins)
+            if pairs is None:
                 checked.species.append(reference)
-                continue
-            labels = reference.labels.assign(gene_id=own_ids[reference.labels["row"]].to_numpy())
-            checked.labels_of_references.append(labels.drop(columns="row"))
-            checked.findings.notes.append(
-                f"The reference {reference.species} is your own species, so its known genes were used as labels."
-            )
+            else:
+                _use_as_labels(reference, pairs, index, checked)
+
+
+def _use_as_labels(reference: Reference, pairs: pd.DataFrame, index: GeneIndex, checked: Checked) -> None:
+    labels = reference.labels.merge(pairs)
+    labels["gene_id"] = pd.Index(index.genes)[labels["gene"]]
+    checked.labels_of_references.append(labels.drop(columns=["row", "gene"]))
+    checked.findings.notes.append(
+        f"The reference {reference.species} is your own species, or too close to tell apart, so its known genes were "
+        f"used as labels. {labels['row'].nunique():,} of its {reference.labels['row'].nunique():,} were found."
+    )
 
 
 def link_references(inputs: Inputs, index: GeneIndex, checked: Checked, problems: Problems) -> None:
@@ -60,32 +63,6 @@ def link_references(inputs: Inputs, index: GeneIndex, checked: Checked, problems
 
 def _unlinked(reference: Reference) -> Reference:
     return replace(reference, orthologues=reference.orthologues.head(0), shared_terms=reference.shared_terms.head(0))
-
-
-def _as_own_genes(reference: Reference, index: GeneIndex, proteins: dict[int, str]) -> pd.Series | None:
-    """If it is the same species: each of its genes under the user's ID, or its own where none is found."""
-    gene_of_protein = {letters: index.genes[gene] for gene, letters in proteins.items()}
-    by_protein = reference.genes["sequence"].map(gene_of_protein)
-    ids = reference.genes["gene_id"]
-    by_id = ids.where(ids.index.isin(index.pairs(ids)["row"]))
-
-    def is_most(found: pd.Series, theirs: int, ours: int) -> bool:
-        return found.count() >= max(_SHARE_FOR_SAME_SPECIES * min(theirs, ours), _MIN_GENES_FOR_SAME_SPECIES)
-
-    if proteins and reference.proteins and is_most(by_protein, len(reference.proteins), len(proteins)):
-        return by_protein.fillna(ids)
-    # Two gene finders may both write g1, g2 and so on, so equal IDs count only if the proteins do not deny it.
-    if is_most(by_id, len(ids), len(index)) and not _differ_in_protein(reference, index, proteins):
-        return ids
-    return None
-
-
-def _differ_in_protein(reference: Reference, index: GeneIndex, proteins: dict[int, str]) -> bool:
-    """Whether genes of one ID mostly have proteins that are not even of one length."""
-    theirs = reference.proteins
-    pairs = index.pairs(reference.genes["gene_id"]).itertuples(index=False)
-    alike = [len(theirs[row]) == len(proteins[gene]) for row, gene in pairs if row in theirs and gene in proteins]
-    return bool(alike) and sum(alike) < 0.2 * len(alike)
 
 
 def _with_orthologues(reference: Reference, tables: list[pd.DataFrame]) -> Reference:

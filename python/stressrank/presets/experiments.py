@@ -1,7 +1,6 @@
 """Known stress genes from a GO annotation file (GAF), where an experiment is the evidence."""
 
 import csv
-import re
 from pathlib import Path
 
 import pandas as pd
@@ -29,7 +28,7 @@ def labels_from_experiments(path: Path, wanted: Experiments) -> pd.DataFrame:
     names = rows["symbol"] + "|" + rows["synonyms"]
     labels = pd.DataFrame(
         {
-            "gene_id": names.str.upper().str.findall(wanted.gene.pattern, re.IGNORECASE),
+            "gene_id": names.str.upper().str.findall(wanted.gene),
             "symbol": rows["symbol"],
             "stress": rows["term"].map(stress_of_term),
             "year": rows["date"].str[:4],

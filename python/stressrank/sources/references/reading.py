@@ -43,7 +43,7 @@ def read_reference(folder: Path) -> Reference:
     listed = _distinct_genes([list(sequences), features.index.tolist(), terms["gene_id"].unique().tolist()])
     index = GeneIndex(_distinct_genes([listed, labels["gene_id"].unique().tolist()]))
     genes = pd.DataFrame({"gene_id": index.genes, "is_listed": pd.RangeIndex(len(index)) < len(listed)})
-    genes["sequence"] = genes["gene_id"].map(sequences).fillna("").astype("str")
+    genes["sequence"] = [sequences.get(gene, "") for gene in index.genes]
     genes["symbol"] = _symbols(files["gene_names"] or files["labels"], index)
 
     def by_row(table: pd.DataFrame) -> pd.DataFrame:

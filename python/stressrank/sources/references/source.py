@@ -39,7 +39,7 @@ class References(Source):
         return replace(super().layer(genes, findings), from_sequence=by_proteins_alone)
 
     def build(self, genes: GeneIndex, findings: Findings) -> list[Block]:
-        references = [Reference.load(path) for path in self.species]
+        references = [Reference.load(path) for path in sorted(self.species, key=lambda path: path.name)]
         sequences = read_numbered(self.sequences[0]) if self.sequences else {}
         shards = [pd.read_parquet(path) for path in self.species_hits]
         found = pd.concat([no_rows(species="str", gene=int, row=int, bits=float), *shards], ignore_index=True)
