@@ -17,9 +17,8 @@ install procps "${packages[@]}"
 locks=(./*.lock)
 if ((${#locks[@]})); then
     [[ -f certificates.pem ]] && export PIP_CERT=$PWD/certificates.pem SSL_CERT_FILE=$PWD/certificates.pem
-    only_for_building=(python3-venv)
-    [[ -f batch.lock ]] && only_for_building+=(g++ python3-dev)
-    install "${only_for_building[@]}"
+    # fastcluster and InMoose are compiled on installation.
+    install g++
     python3 -m venv /opt/python
     # uv installs several times as fast as pip. It is among the locked packages of every image that has ours.
     options=(--quiet --no-cache-dir --require-hashes --no-deps)
@@ -31,7 +30,7 @@ if ((${#locks[@]})); then
     for lock in "${locks[@]}"; do
         "${installer[@]}" "${options[@]}" -r "$lock"
     done
-    apt-get purge -y -qq --autoremove "${only_for_building[@]}" >/dev/null
+    apt-get purge -y -qq --autoremove g++ >/dev/null
 fi
 apt-get clean
 rm -rf /var/lib/apt/lists/*

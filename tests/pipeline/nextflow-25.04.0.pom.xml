@@ -4,6 +4,18 @@
   <groupId>stressrank</groupId>
   <artifactId>strict-nextflow-jars</artifactId>
   <version>1</version>
+  <!-- Nextflow's own Groovy is too old for Java 25. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.groovy</groupId>
+        <artifactId>groovy-bom</artifactId>
+        <version>4.0.32</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
   <dependencies>
     <dependency>
       <groupId>io.nextflow</groupId>

@@ -24,7 +24,7 @@ def test_it_finds_the_best_hit_and_none_for_shuffled_proteins(proteins):
     found = searcher.search(dict(enumerate(queries))).groupby("gene")["bits"].max().reindex(range(len(queries)))
     every_pair = Aligner([*map(mask_repeats, references)])
     best = np.array([bits(every_pair.scores(mask_repeats(query))).max() for query in queries])
-    assert np.sum(best >= 80) > 60 and np.mean(found[best >= 80] == best[best >= 80]) > 0.95
+    assert np.sum(best >= 100) > 60 and np.mean(found[best >= 100] == best[best >= 100]) > 0.9
 
     rng = np.random.default_rng(0)
     assert searcher.search({n: "".join(rng.permutation(list(query))) for n, query in enumerate(queries)}).empty

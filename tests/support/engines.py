@@ -5,14 +5,16 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from stressrank.launch.environment import cache_folder, once
+from stressrank.launch.environment import PYTHON, cache_folder, once
 from support.machine import need_program, need_root, sh
 
-BASE = "localhost/stressrank/test-base:bookworm"
+BASE = f"localhost/stressrank/test-base:{PYTHON}-bookworm"
+BASE_PACKAGES = "procps,ca-certificates,libexpat1,libffi8,libreadline8,libsqlite3-0"
 # crun refuses some cgroup layouts, and the default limits are higher than root may set in a sandbox.
 PODMAN_SETTINGS = """
 [engine]
@@ -24,7 +26,7 @@ default_ulimits = ["nofile=1024:1024", "nproc=4096:4096"]
 
 
 def podman_environment():
-    """With `docker` a link to podman, and a Debian base image."""
+    """With `docker` a link to podman, and a base image of Debian with the Python that runs the tests."""
     need_root()
     need_program("podman", "debootstrap")
     folder = cache_folder() / "test-podman"
@@ -43,7 +45,10 @@ def podman_environment():
     }
     if subprocess.run(["podman", "image", "exists", BASE], env=os.environ | environment).returncode:
         shutil.rmtree(folder / "base", ignore_errors=True)
-        sh("debootstrap", "--variant=minbase", "--include=procps", "bookworm", folder / "base")
+        sh("debootstrap", "--variant=minbase", f"--include={BASE_PACKAGES}", "bookworm", folder / "base")
+        unwanted = shutil.ignore_patterns("site-packages", "test", "__pycache__")
+        shutil.copytree(sys.base_prefix, folder / "base/usr/local/python", symlinks=True, ignore=unwanted)
+        (folder / "base/usr/local/bin/python3").symlink_to(f"../python/bin/python{PYTHON}")
         sh("sh", "-c", f"tar -C '{folder}/base' -c . | podman import - {BASE}", env=os.environ | environment)
         shutil.rmtree(folder / "base")
     return environment

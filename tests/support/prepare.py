@@ -20,7 +20,7 @@ def is_installed(package):
 
 
 def main():
-    wanted = missing_packages() + missing_programs([*PROGRAMS, "python3-dev"])
+    wanted = missing_packages() + missing_programs(PROGRAMS)
     if shutil.which("dpkg-query"):
         wanted += [name for name in FOR_EVERYONE + (FOR_ROOT if os.geteuid() == 0 else []) if not is_installed(name)]
     else:

@@ -3,20 +3,19 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
 from stressrank.errors import InputError
 from stressrank.io.proteins import write_fasta
 
-FilePath = str | os.PathLike[str]
-Table: TypeAlias = FilePath | pd.DataFrame | pd.Series
-Tables: TypeAlias = Table | Sequence[Table]
-Sequences = FilePath | Mapping[str, str]
-OneFile: TypeAlias = Table | Sequences
-Folders = FilePath | Sequence[FilePath]
-Names = str | Sequence[str]
+type FilePath = str | os.PathLike[str]
+type Table = FilePath | pd.DataFrame | pd.Series
+type Tables = Table | Sequence[Table]
+type Sequences = FilePath | Mapping[str, str]
+type OneFile = Table | Sequences
+type Folders = FilePath | Sequence[FilePath]
+type Names = str | Sequence[str]
 
 
 def as_file(parameter: str, given: OneFile, stem: Path) -> Path:

@@ -57,7 +57,7 @@ class Columns(Block):
         is_listed = (self.table.loc[:, is_list] == 1).any(axis=1)
         return (has_value | is_listed).to_numpy()
 
-    def renamed(self, names: dict[str, str]) -> "Columns":
+    def renamed(self, names: dict[str, str]) -> Columns:
         def new(name: str) -> str:
             return names.get(name, name)
 
@@ -102,7 +102,7 @@ class Sets(Block):
             return self.members
         return _columns_or_empty(self.members, pd.Index(self.names).get_indexer(names))
 
-    def without(self, names: Collection[str]) -> "Sets":
+    def without(self, names: Collection[str]) -> Sets:
         kept = np.flatnonzero(~pd.Index(self.names).isin(names))
         return Sets(self.members[:, kept], [self.names[column] for column in kept])
 

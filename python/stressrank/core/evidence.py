@@ -4,16 +4,14 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from stressrank.core.blocks import Columns, Sequences, Sets
-from stressrank.core.layers import BlockType, Layer
+from stressrank.core.blocks import Block, Columns, Sequences, Sets
+from stressrank.core.layers import Layer
 from stressrank.core.scales import Scales
-
-_Made = TypeVar("_Made")
 
 
 class Evidence:
@@ -39,7 +37,7 @@ class Evidence:
     def __len__(self) -> int:
         return len(self.columns)
 
-    def blocks(self, kind: type[BlockType]) -> dict[str, BlockType]:
+    def blocks[BlockType: Block](self, kind: type[BlockType]) -> dict[str, BlockType]:
         """Every block of a type, by the name of its layer."""
         found = {name: layer.block(kind) for name, layer in self.layers.items()}
         return {name: block for name, block in found.items() if block is not None}
@@ -72,14 +70,14 @@ class Evidence:
     def standardised(self) -> np.ndarray:
         return self.scales.apply(self.columns)
 
-    def only(self, names: Collection[str]) -> "Evidence":
+    def only(self, names: Collection[str]) -> Evidence:
         """The evidence of these layers alone."""
         kept = [layer for layer in self.layers.values() if layer.name in names]
         if len(kept) == len(self.layers):
             return self
         return self.cached(frozenset(names), lambda: Evidence(kept, self.positions))
 
-    def cached(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
+    def cached[Made](self, key: Hashable, make: Callable[[], Made]) -> Made:
         """What `make` gives, made once for all the folds that share this evidence."""
         with self._lock:
             if key not in self._cache:
@@ -106,7 +104,7 @@ class Genes:
     stress: str = ""
 
     @classmethod
-    def all(cls, evidence: Evidence) -> "Genes":
+    def all(cls, evidence: Evidence) -> Genes:
         return cls(evidence, np.arange(len(evidence)))
 
     @property
@@ -125,10 +123,10 @@ class Genes:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: np.ndarray | slice | tuple) -> "Genes":
+    def __getitem__(self, chosen: np.ndarray | slice | tuple) -> Genes:
         return replace(self, rows=self.rows[chosen])
 
-    def batches(self, size: int) -> list["Genes"]:
+    def batches(self, size: int) -> list[Genes]:
         """The genes in parts of at most this size. There is always one part."""
         starts = range(0, max(len(self), 1), size)
         return [self[start : start + size] for start in starts]

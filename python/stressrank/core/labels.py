@@ -32,7 +32,7 @@ class Labels:
     cut_year: int | None = None
     later: dict[str, list[int]] = field(default_factory=dict)
 
-    def until_cut(self) -> "Labels":
+    def until_cut(self) -> Labels:
         known = {stress: sorted(set(genes) - set(self.later.get(stress, []))) for stress, genes in self.known.items()}
         return replace(self, known=known, cut_year=None, later={})
 
@@ -49,5 +49,5 @@ class Labels:
         write_json(asdict(self), path)
 
     @classmethod
-    def load(cls, path: Path) -> "Labels":
+    def load(cls, path: Path) -> Labels:
         return cls(**read_json(path))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,6 @@ from scipy import sparse
 from stressrank.core.blocks import Baseline, Block, Columns
 from stressrank.io.files import read_json, write_json
 
-BlockType = TypeVar("BlockType", bound=Block)
 _CONTENTS = "layer.json"
 _BLOCK_TYPES = {kind.__name__: kind for kind in Block.__subclasses__()}
 
@@ -38,7 +37,7 @@ class Layer:
                     f"The layer {self.name} has {len(per_gene)} rows of {type(block).__name__}, for {self.genes} genes."
                 )
 
-    def block(self, kind: type[BlockType]) -> BlockType | None:
+    def block[BlockType: Block](self, kind: type[BlockType]) -> BlockType | None:
         return next((block for block in self.blocks if isinstance(block, kind)), None)
 
     @property

@@ -10,7 +10,7 @@ class Stored:
     raise `version` and let `upgrade` turn the older state into the new one.
     """
 
-    kinds: ClassVar[dict[str, type["Stored"]]] = {}
+    kinds: ClassVar[dict[str, type[Stored]]] = {}
     kind: ClassVar[str]
     version: ClassVar[int] = 1
 

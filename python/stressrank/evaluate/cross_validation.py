@@ -48,7 +48,7 @@ class OutOfFold:
     # By repeat and fold.
     kept: dict[tuple[int, int], Any] = field(default_factory=dict)
 
-    def repeat(self, number: int) -> "OutOfFold":
+    def repeat(self, number: int) -> OutOfFold:
         return OutOfFold(self.folds[[number]], self.scores[[number]], self.calls[[number]])
 
 

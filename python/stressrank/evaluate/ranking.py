@@ -35,7 +35,7 @@ class Ranked:
     # For bare proteins, where the full model needs more than those.
     sequence_scorer: Scorer | None
 
-    def with_later(self, later: LaterTest) -> "Ranked":
+    def with_later(self, later: LaterTest) -> Ranked:
         metrics = pd.concat([self.metrics, pd.DataFrame(later.rows)], ignore_index=True)
         return replace(self, metrics=metrics, summary=self.summary | later.summary)
 

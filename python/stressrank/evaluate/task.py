@@ -33,7 +33,7 @@ class Task:
     def background(self) -> str:
         return GENOME if UNLABELLED in self.classes[self.compared] else LABELLED
 
-    def shuffled(self, folds: np.ndarray, seed: int) -> "Task":
+    def shuffled(self, folds: np.ndarray, seed: int) -> Task:
         """With the labels swapped at random within each fold, so that folds keep their balance."""
         rng = np.random.default_rng(seed)
         classes = self.classes.copy()

@@ -24,7 +24,7 @@ class Processes:
     notes: list[str]
 
     @classmethod
-    def of(cls, annotations: pd.DataFrame, genes: int, ontology: Ontology) -> "Processes":
+    def of(cls, annotations: pd.DataFrame, genes: int, ontology: Ontology) -> Processes:
         ids = ontology.names.index
         (codes, given) = annotations["term"].factorize()
         current = given.map(ontology.current)

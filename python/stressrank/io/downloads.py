@@ -6,13 +6,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import requests
 
 from stressrank.errors import InputError
-
-_Result = TypeVar("_Result")
 
 
 class Unavailable(InputError):
@@ -49,7 +46,7 @@ class Downloader:
 
         self.persist(url, attempt)
 
-    def persist(self, what: str, attempt: Callable[[], _Result]) -> _Result:
+    def persist[Result](self, what: str, attempt: Callable[[], Result]) -> Result:
         for number in range(1, self.attempts + 1):
             try:
                 return attempt()

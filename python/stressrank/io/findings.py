@@ -19,7 +19,7 @@ class Findings:
         write_json(asdict(self), folder / "findings.json")
 
     @classmethod
-    def load(cls, paths: Sequence[Path]) -> "Findings":
+    def load(cls, paths: Sequence[Path]) -> Findings:
         """Several steps' findings together. Of two joins of one file, the later is kept."""
         saved = [read_json(path) for path in paths]
         notes = dict.fromkeys(note for part in saved for note in part["notes"])

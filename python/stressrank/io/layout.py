@@ -6,7 +6,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from stressrank.errors import InputError
 from stressrank.io.limits import MAX_COLUMNS, MAX_LINE_BYTES, OverLimit
@@ -30,9 +29,6 @@ class Format:
     columns: tuple[str, ...] = ()
     # Rows differ in length. The last column then takes the rest of each row, joined by tabs.
     ragged: bool = False
-
-
-AnyFormat = TypeVar("AnyFormat", bound=Format)
 
 
 @dataclass(frozen=True)
@@ -80,7 +76,7 @@ class Preview:
         self._filled = [sum(map(bool, row)) for row in self.rows]
         self._usual = _commonest([self._filled[i] for i in self.content])[0]
 
-    def format_among(self, formats: Sequence[AnyFormat]) -> AnyFormat | None:
+    def format_among[AnyFormat: Format](self, formats: Sequence[AnyFormat]) -> AnyFormat | None:
         """The first that fits."""
         body = [self.rows[i] for i in self.content if i >= self._first_full_row(header=False)]
         for format in formats:

@@ -48,7 +48,7 @@ class Sheet:
         write_json({"control": self.control, "samples": self.samples.reset_index().to_dict("list")}, path)
 
     @classmethod
-    def load(cls, path: Path) -> "Sheet":
+    def load(cls, path: Path) -> Sheet:
         saved = read_json(path)
         samples = pd.DataFrame(saved["samples"]).set_index("sample")
         return cls("The sample sheet", samples, pd.DataFrame(), saved["control"])

@@ -15,7 +15,7 @@ import pandas as pd
 
 from stressrank.errors import InputError
 from stressrank.io.files import open_text
-from stressrank.io.layout import FORMULA_START, AnyFormat, Format, Layout, Preview, compact, heading_key, split_line
+from stressrank.io.layout import FORMULA_START, Format, Layout, Preview, compact, heading_key, split_line
 from stressrank.io.limits import MAX_CELLS, TABLE, OverLimit, Size, measure
 from stressrank.io.readings import record
 from stressrank.io.workbooks import is_zip, read_workbook
@@ -60,7 +60,7 @@ class Table:
     def _by_key(self) -> dict[str, str]:
         return {compact(heading): heading for heading in reversed(self.cells.columns) if isinstance(heading, str)}
 
-    def only(self, rows: pd.Series) -> "Table":
+    def only(self, rows: pd.Series) -> Table:
         return self if rows.all() else replace(self, cells=self.cells[rows])
 
     def record(self, kind: str, used: Iterable[object]) -> None:
@@ -87,7 +87,7 @@ class Table:
         return column
 
 
-def find_format(path: Path, formats: Sequence[AnyFormat], limit: Size = TABLE) -> AnyFormat | None:
+def find_format[AnyFormat: Format](path: Path, formats: Sequence[AnyFormat], limit: Size = TABLE) -> AnyFormat | None:
     return _preview(path, limit).format_among(formats)
 
 

@@ -17,6 +17,8 @@ from stressrank.errors import InputError
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the pipeline inside the package; in a checkout it is the root.
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
+# TensorFlow has no build for a later one.
+PYTHON = (PIPELINE / ".python-version").read_text().strip()
 
 
 def protocol_file(name: str) -> Path:
@@ -63,13 +65,14 @@ def lock_file(name: str) -> Path:
 
 def python_environment(*locks: str) -> Path:
     """The `bin` folder of an environment made from the first lock file, with the others added."""
-    python = Path(sys.executable).resolve()
     folder = _environment_folder(locks[0])
     for name in locks:
 
         def install(name: str = name) -> None:
             if name == locks[0]:
-                call([_uv(), "venv", "-q", "--allow-existing", "--python", python, folder], "Setting up Python")
+                # uv fetches that Python if the machine lacks it.
+                options = ["--allow-existing", "--no-project", "--directory", PIPELINE, "--python", PYTHON]
+                call([_uv(), "venv", "-q", *options, folder], "Setting up Python")
             options = ["--require-hashes", "--no-deps", "--compile-bytecode", "--python", folder / "bin" / "python"]
             call([_uv(), "pip", "install", "-q", *options, "-r", lock_file(name)], "Installing Python packages")
 
@@ -82,7 +85,7 @@ def has_installed(first: str, name: str) -> bool:
 
 
 def _environment_folder(name: str) -> Path:
-    return cache_folder() / f"{name}-{digest(str(Path(sys.executable).resolve()), lock_file(name).read_text())}"
+    return cache_folder() / f"{name}-{digest(PYTHON, lock_file(name).read_text())}"
 
 
 def _uv() -> str:

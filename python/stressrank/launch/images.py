@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from stressrank.errors import InputError
-from stressrank.launch.environment import PIPELINE, cache_folder, call, say
+from stressrank.launch.environment import PIPELINE, PYTHON, cache_folder, call, say
 
-BASE_IMAGE = "docker.io/library/debian:bookworm-slim"
+BASE_IMAGE = f"docker.io/library/python:{PYTHON}-slim-bookworm"
 _OCI_ENGINES = ("podman", "docker")
 # Singularity compresses an archive's layers before it unpacks them. Only Podman can spare it that.
 _SAVED_AS = {"podman": (["--format", "oci-dir", "--uncompressed"], "oci"), "docker": ([], "docker-archive")}

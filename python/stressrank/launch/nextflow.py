@@ -48,7 +48,7 @@ def fetch_nextflow(pom: Path) -> Path:
 
     once(folder, "fetching Nextflow", fetch)
     if (java := find_java()) is None:
-        raise InputError("Nextflow needs Java 17 to 22. Install one, and name its folder in JAVA_HOME.")
+        raise InputError("Nextflow needs Java 17 to 25. Install one, and name its folder in JAVA_HOME.")
     opens = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in _OPENED_PACKAGES]
     script = (
         "#!/bin/sh\n"
@@ -71,4 +71,4 @@ def _default_pom() -> Path:
 
 
 def _folder(pom: Path) -> Path:
-    return cache_folder() / pom.name.removesuffix(".pom.xml")
+    return cache_folder() / f"{pom.name.removesuffix('.pom.xml')}-{digest(pom.read_text())}"

@@ -48,8 +48,9 @@ def _native_packages(needs: Needs) -> list[str]:
     packages = ["procps", *(name for tool in needs.tools for name in IMAGES[tool]["packages"].split())]
     if "preset" not in needs.parameters and not PRESETS.intersection(needs.profiles):
         packages = [name for name in packages if name != "libarchive-tools"]
-    if "batch" in needs.extras and not has_installed("core", "batch"):
-        packages += ["build-essential", "python3-dev"]
+    # fastcluster and InMoose are compiled on installation.
+    if not all(has_installed("core", name) for name in ("core", *needs.extras)):
+        packages.append("build-essential")
     return missing_programs(dict.fromkeys(packages))
 
 

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import sysconfig
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -30,13 +29,7 @@ PROGRAMS = {
 
 def missing_programs(packages: Iterable[str]) -> list[str]:
     """Libraries and Python itself are not looked for: natively, the environment brings its own."""
-    has_headers = (Path(sysconfig.get_path("include")) / "Python.h").exists()
-    return [
-        name
-        for name in packages
-        if (name == "python3-dev" and not has_headers)
-        or (name in PROGRAMS and not any(map(shutil.which, PROGRAMS[name])))
-    ]
+    return [name for name in packages if name in PROGRAMS and not any(map(shutil.which, PROGRAMS[name]))]
 
 
 def install_packages(packages: list[str]) -> None:
@@ -46,7 +39,7 @@ def install_packages(packages: list[str]) -> None:
     if not shutil.which("apt-get"):
         raise InputError(
             f"These programs are missing (Debian's names): {listed}. Install them with your package manager. "
-            "With -profile docker or -profile singularity, only Java 17 and Maven are needed."
+            "With -profile docker or -profile singularity, only Java and Maven are needed."
         )
     if os.geteuid() != 0:
         raise InputError(
@@ -60,19 +53,21 @@ def install_packages(packages: list[str]) -> None:
 
 
 def find_java() -> Path | None:
-    """A Java that Nextflow 24.10 runs on. On a later one it fails with a misleading message."""
+    """A Java that our Nextflow runs on. On a later one it fails with a misleading message."""
     candidates = [Path(home) / "bin" / "java" for home in [os.environ.get("JAVA_HOME")] if home]
     candidates += [Path(found) for found in [shutil.which("java")] if found]
     candidates += sorted(Path("/usr/lib/jvm").glob("*/bin/java"))
     for java in filter(Path.exists, candidates):
         banner = subprocess.run([java, "-version"], capture_output=True, text=True).stderr
-        if (version := re.search(r'version "(\d+)', banner)) and 17 <= int(version[1]) <= 22:
+        if (version := re.search(r'version "(\d+)', banner)) and 17 <= int(version[1]) <= 25:
             return java
     return None
 
 
 def java_package() -> str:
-    has_17 = not shutil.which("apt-cache") or not (
-        subprocess.run(["apt-cache", "pkgnames", "openjdk-21-jre-headless"], capture_output=True).stdout
-    )
-    return f"openjdk-{17 if has_17 else 21}-jre-headless"
+    """The newest that the system offers."""
+    offered = ""
+    if shutil.which("apt-cache"):
+        offered = subprocess.run(["apt-cache", "pkgnames", "openjdk-"], capture_output=True, text=True).stdout
+    newest = next((version for version in (25, 21) if f"openjdk-{version}-jre-headless" in offered), 17)
+    return f"openjdk-{newest}-jre-headless"

@@ -105,7 +105,7 @@ class Encoding(Stored):
     projections: list[Projection]
 
     @staticmethod
-    def of(evidence: Evidence) -> "Encoding":
+    def of(evidence: Evidence) -> Encoding:
         return evidence.cached(Encoding, lambda: _learn_encoding(evidence))
 
     @property

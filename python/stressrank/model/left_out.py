@@ -20,7 +20,7 @@ class LeftOut(Stored):
     layers: frozenset[str] = frozenset()
 
     @staticmethod
-    def by_any(folds: Iterable["LeftOut"]) -> "LeftOut":
+    def by_any(folds: Iterable[LeftOut]) -> LeftOut:
         """All that some fold left out."""
         together = LeftOut()
         for fold in folds:

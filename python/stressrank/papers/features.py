@@ -27,7 +27,7 @@ class Features:
     shared_sets: dict[str, np.ndarray]
 
     @classmethod
-    def of(cls, names: list[str], training: Genes) -> "Features":
+    def of(cls, names: list[str], training: Genes) -> Features:
         layers = [name for name in names if name in training.evidence.layers]
         shared_sets = {}
         for layer, sets in training.evidence.blocks(Sets).items():

@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -44,10 +44,7 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-_Kind = TypeVar("_Kind", bound=Section)
-
-
-def read_yaml(path: Path, kind: type[_Kind]) -> _Kind:
+def read_yaml[Kind: Section](path: Path, kind: type[Kind]) -> Kind:
     try:
         with open_text(path) as text:
             return kind.model_validate(yaml.load(text, _Loader))

@@ -102,7 +102,7 @@ class SpeciesSearch:
         return apply_references(self._references, self._learnt, hits, proteins, len(proteins))
 
 
-def _open_esm(folder: Path, cpus: int) -> "Esm":
+def _open_esm(folder: Path, cpus: int) -> Esm:
     if not find_spec("tensorflow"):
         raise InputError("This model uses embeddings, which need TensorFlow: install stressrank with its `deep` extra.")
     from stressrank.sources.proteins.esm import Esm

@@ -73,7 +73,7 @@ def _field(name: str) -> object:
         body = json.loads(_body())
         # JSON can spell half of a surrogate pair, which is no text.
         json.dumps(body, ensure_ascii=False).encode()
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return body.get(name) if isinstance(body, dict) else None
 

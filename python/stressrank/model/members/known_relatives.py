@@ -24,7 +24,7 @@ class KnownRelatives(Member):
     weighted_sets: dict[str, sparse.csr_array]
 
     @classmethod
-    def of(cls, known: Genes, encoding: Encoding) -> "KnownRelatives":
+    def of(cls, known: Genes, encoding: Encoding) -> KnownRelatives:
         weighted_sets = encoding.encode(known.evidence).weighted_sets
         return cls(known.rows, {layer: sets[known.rows] for layer, sets in weighted_sets.items() if sets.nnz})
 

@@ -65,7 +65,7 @@ class Training:
 
 
 class Trained(NamedTuple):
-    member: "Member"
+    member: Member
     # What it predicts for each training gene, had it seen neither that gene nor its group of relatives.
     out_of_fold: np.ndarray
 

@@ -1,7 +1,6 @@
 """One classifier at many settings, from as few fits as possible."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +11,7 @@ from sklearn.utils.validation import has_fit_parameter
 from stressrank.papers.classifiers.registry import TAKES_SPARSE, make_classifier
 from stressrank.protocol.grids import Setting, shared_fits
 
-Matrix: TypeAlias = np.ndarray | sparse.csr_matrix
+type Matrix = np.ndarray | sparse.csr_matrix
 _WEIGH_CLASSES_THEMSELVES = {"svm", "bagging"}
 
 
@@ -27,7 +26,7 @@ class Sweep:
     @classmethod
     def fit(
         cls, model: str, settings: list[Setting], matrix: Matrix, positive: np.ndarray, seed: int, weigh: bool
-    ) -> "Sweep":
+    ) -> Sweep:
         fits = []
         odds = 1.0
         for setting, places in shared_fits(model, settings):

@@ -19,7 +19,7 @@ class _Branch:
 
     size: int
     genes: list[int] = field(default_factory=list)
-    parts: list["_Branch"] = field(default_factory=list)
+    parts: list[_Branch] = field(default_factory=list)
     strays: list[int] = field(default_factory=list)
     joined_at: float | None = None
     absorbed: bool = False

@@ -93,7 +93,7 @@ class _Block:
     coefficients: np.ndarray | None = None
 
     @classmethod
-    def split(cls, counts: np.ndarray, design: np.ndarray, totals: np.ndarray) -> list["_Block"]:
+    def split(cls, counts: np.ndarray, design: np.ndarray, totals: np.ndarray) -> list[_Block]:
         return [cls(rows, design, totals / totals.mean()) for rows in _in_blocks(counts.astype(float))]
 
     def fit(self, dispersions: np.ndarray) -> np.ndarray:

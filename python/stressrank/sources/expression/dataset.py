@@ -5,7 +5,6 @@ import warnings
 import numpy as np
 import pandas as pd
 from pydeseq2.dds import DeseqDataSet
-from pydeseq2.utils import n_or_more_replicates
 from scipy import stats
 
 from stressrank.errors import InputError
@@ -14,7 +13,7 @@ from stressrank.sources.expression.inference import VectorisedInference
 
 class DataSet(DeseqDataSet):
     @classmethod
-    def of(cls, counts: pd.DataFrame, design: pd.DataFrame, cpus: int) -> "DataSet":
+    def of(cls, counts: pd.DataFrame, design: pd.DataFrame, cpus: int) -> DataSet:
         """From genes by samples. Genes and samples go by number, so any ID is safe."""
         numbered = design.set_axis(pd.RangeIndex(len(design)).astype(str).astype(object))
         values = counts[design.index].to_numpy(np.int64)
@@ -46,10 +45,8 @@ class DataSet(DeseqDataSet):
             self.uns["trend_coeffs"] = pd.Series(coefficients, index=["a0", "a1"])
             self.var["fitted_dispersions"] = self.disp_function(expressed)
         else:
-            self.var["fitted_dispersions"] = _local_trend(means[usable], dispersions[usable], expressed)
-            # PyDESeq2 refits outliers against a constant when the trend is not parametric.
-            self.uns["disp_function_type"] = "mean"
-            self.uns["mean_disp"] = self.var["fitted_dispersions"][usable].median()
+            self.fit_type = "local"
+            super().fit_dispersion_trend()
 
     def _parametric_trend(self, means: np.ndarray, dispersions: np.ndarray) -> np.ndarray | None:
         coefficients = np.array([0.1, 1.0])
@@ -76,30 +73,6 @@ class DataSet(DeseqDataSet):
             residuals = np.log(genes["genewise_dispersions"] / genes["fitted_dispersions"])
             self.uns["prior_disp_var"] = np.maximum(_matched_prior_variance(residuals, freedom), 0.25)
 
-    def cooks_outlier(self) -> pd.Series:
-        """PyDESeq2 spares outliers with three larger counts in every design, and R only in two-group ones."""
-        design = self.obsm["design_matrix"]
-        if design.shape[1] > 2 and "_pvalue_cooks_outlier" not in self.var:
-            judged = n_or_more_replicates(design, 3).to_numpy() & ~self.obs["replaceable"].to_numpy()
-            limit = stats.f.ppf(0.99, design.shape[1], self.n_obs - design.shape[1])
-            self.var["_pvalue_cooks_outlier"] = (self.layers["cooks"][judged] > limit).any(axis=0)
-        return super().cooks_outlier()
-
-
-def _local_trend(means: np.ndarray, dispersions: np.ndarray, at: np.ndarray) -> np.ndarray:
-    """Local quadratic regression on the log scale, over the nearest 70 % of genes, weighted by their means."""
-    x = np.log(means)
-    y = np.log(dispersions)
-    knots = np.linspace(x.min(), x.max(), 60)
-    fitted = []
-    for knot in knots:
-        distance = np.abs(x - knot)
-        closeness = np.clip(1 - (distance / (np.quantile(distance, 0.7) + 1e-9)) ** 3, 1e-3, None) ** 3
-        root = np.sqrt(closeness * means)
-        parabola = np.linalg.lstsq(np.vander(x - knot, 3) * root[:, None], y * root)[0]
-        fitted.append(parabola[-1])
-    return np.exp(np.interp(np.log(at), knots, fitted))
-
 
 def _matched_prior_variance(residuals: pd.Series, freedom: int) -> float:
     """The variance whose spread, added to the sampling noise, best matches the residuals' histogram."""
@@ -118,7 +91,10 @@ def stabilise_variance(counts: pd.DataFrame, cpus: int) -> np.ndarray:
     dataset.fit_size_factors()
     dataset.fit_genewise_dispersions()
     dataset.fit_dispersion_trend()
-    parametric = dataset.uns["disp_function_type"] == "parametric"
+    if dataset.uns["disp_function_type"] == "parametric":
+        coefficients = dataset.uns["trend_coeffs"]
+    else:
+        coefficients = {"a0": dataset.var["fitted_dispersions"].median(), "a1": 0}
     dataset.vst_fit_type = "parametric"
-    dataset.uns["vst_trend_coeffs"] = dataset.uns["trend_coeffs"] if parametric else (dataset.uns["mean_disp"], 0)
+    dataset.uns["vst_trend_coeffs"] = coefficients
     return dataset.vst_transform().T

@@ -27,7 +27,7 @@ class Transfer:
     weights: dict[str, Weights]
 
     @classmethod
-    def learn(cls, reference: Reference, hits: pd.DataFrame, genes: int) -> "Transfer":
+    def learn(cls, reference: Reference, hits: pd.DataFrame, genes: int) -> Transfer:
         their_best = best_bits(hits, reference)
         links = links_of_genes(reference, hits, their_best, genes)
         unweighed = cls(Knowledge(reference), links, their_best, {})
@@ -35,7 +35,7 @@ class Transfer:
         return replace(unweighed, weights={stress: unweighed.lesson(stress).weights() for stress in stresses})
 
     @classmethod
-    def apply(cls, learnt: dict[str, Any], reference: Reference, hits: pd.DataFrame, genes: int) -> "Transfer":
+    def apply(cls, learnt: dict[str, Any], reference: Reference, hits: pd.DataFrame, genes: int) -> Transfer:
         """With what an earlier run learnt, so that a gene's score depends on no other new gene."""
         their_best = np.array(learnt["their_best"])
         weights = {stress: Weights(**own) for stress, own in learnt["weights"].items()}

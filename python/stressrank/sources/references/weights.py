@@ -36,7 +36,7 @@ class Lesson:
     lacking: float
 
     @classmethod
-    def of(cls, within: Links, of_genes: Links, knowledge: Knowledge, stress: str) -> "Lesson":
+    def of(cls, within: Links, of_genes: Links, knowledge: Knowledge, stress: str) -> Lesson:
         # A gene that only the labels list would teach that having no evidence marks a stress gene.
         is_listed = knowledge.reference.genes["is_listed"].to_numpy()
         description = describe(within, knowledge, stress, of_reference=True)
