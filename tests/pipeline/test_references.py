@@ -19,13 +19,15 @@ def test_a_proteome_is_ranked_from_a_folder_and_a_preset(study, tmp_path):
     for name in ("features.tsv", "gene_names.tsv", "terms.tsv"):
         (moss / name).unlink()
     given = ["--proteins", study / "proteins.faa", "--reference", "cress,moss.yaml", "--preset_cache", "cache"]
+    given += ["--terms", study / "terms.tsv"]
     with serving() as server:
         server.files |= {path.name: path.read_bytes() for path in moss.iterdir()}
         sources = ", ".join(f"{path.stem}: {{url: 'http://{server.host}/vol1/{path.name}'}}" for path in moss.iterdir())
         (tmp_path / "moss.yaml").write_text(f"files: {{{sources}}}")
         done = run(tmp_path, *given)
     assert done.ran("SEARCH") == {"cress", "moss"}
-    by_python = stressrank.rank(proteins=study / "proteins.faa", reference=[moss, cress])["drought"].ranking
+    files = {"proteins": study / "proteins.faa", "terms": study / "terms.tsv"}
+    by_python = stressrank.rank(**files, reference=[moss, cress])["drought"].ranking
     ranking = done.table("drought/ranking.tsv")
     pd.testing.assert_series_equal(ranking["score"], by_python["score"], check_index_type=False)
 

@@ -88,6 +88,22 @@ def test_the_saved_model_works_out_the_runs_scores_from_bare_proteins(study, fro
     assert new["drought_predicted"].item() == "no call" and new["drought_score"].item() < 0.2
 
 
+@pytest.mark.parametrize("labels", [None, "labels.tsv"])
+def test_a_model_that_also_links_by_domains_still_scores_bare_proteins(study, cress, from_proteins, tmp_path, labels):
+    given = {"proteins": study / "proteins.faa", "terms": study / "terms.tsv", "labels": labels and study / labels}
+    result = stressrank.rank(**given, reference=cress, stress="drought", protocol=quick_protocol(tmp_path))
+    model = stressrank.load_model(result.save(tmp_path / "results").parent / "model")
+    own = read_proteins(study / "proteins.faa").sequences
+    scores = model.predict(own)["drought_score"]
+    assert scores.to_dict() == pytest.approx(result["drought"].ranking["score"].to_dict())
+
+    anew = model.predict({f"new_{gene}": letters + "A" for gene, letters in own.items()})["drought_score"]
+    anew.index = scores.index
+    assert finds_planted(study, anew.to_frame("score")) > 0.85
+    if not labels:
+        assert anew.to_dict() == pytest.approx(from_proteins["drought"].ranking["score"].to_dict(), abs=0.02)
+
+
 def test_a_table_of_orthologues_links_the_genes_however_it_is_laid_out(study, cress, pairs, write):
     given = {"features": study / "features.tsv", "reference": cress, "stress": "drought"}
     plain = stressrank.rank(orthologs=pairs, **given)["drought"].ranking

@@ -17,7 +17,7 @@ from stressrank.sources.references.same_species import own_known_genes
 def read_references(inputs: Inputs, index: GeneIndex, checked: Checked, problems: Problems) -> None:
     """One that is the user's own species gives labels instead, since as a reference it would give them away."""
     if checked.model:
-        checked.species = [_unlinked(reference) for reference in checked.model.species()]
+        checked.species = checked.model.species()
         return
     names = [safe_name(folder.name) for folder in inputs.reference]
     if len(set(names)) < len(names):
@@ -44,7 +44,6 @@ def _use_as_labels(reference: Reference, pairs: pd.DataFrame, index: GeneIndex, 
 
 def link_references(inputs: Inputs, index: GeneIndex, checked: Checked, problems: Problems) -> None:
     stated: dict[str, list[pd.DataFrame]] = {reference.species: [] for reference in checked.species}
-    faults_before = len(problems.messages)
     for path in inputs.orthologs if checked.species else ():
         with problems.collect():
             for species, pairs in read_orthologues(path, checked.species, index, checked.findings).items():
@@ -56,13 +55,10 @@ def link_references(inputs: Inputs, index: GeneIndex, checked: Checked, problems
         linked = _with_orthologues(reference, stated[reference.species])
         linked = replace(linked, shared_terms=terms[terms["term"].isin(reference.terms["term"])], cut_year=cut_year)
         checked.species[place] = linked
-        if not faults_before and not problems.messages:
+        # A saved model may have no use for this reference, where its model for bare proteins will do.
+        if not problems.messages and not (checked.model and checked.proteins):
             with problems.collect():
                 _require_links(linked, checked)
-
-
-def _unlinked(reference: Reference) -> Reference:
-    return replace(reference, orthologues=reference.orthologues.head(0), shared_terms=reference.shared_terms.head(0))
 
 
 def _with_orthologues(reference: Reference, tables: list[pd.DataFrame]) -> Reference:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from stressrank.core.blocks import Block, Columns, Sequences, Sets
-from stressrank.core.layers import Layer
+from stressrank.core.layers import Layer, for_bare_proteins
 from stressrank.core.scales import Scales
 
 
@@ -56,6 +56,14 @@ class Evidence:
     @property
     def sequence_layers(self) -> list[str]:
         return [name for name, layer in self.layers.items() if layer.from_sequence]
+
+    @cached_property
+    def of_bare_proteins(self) -> Evidence | None:
+        """What is left with proteins alone. None if that is nothing, or everything."""
+        layers = for_bare_proteins(self.layers.values())
+        if not layers or len(self.sequence_layers) == len(self.layers):
+            return None
+        return Evidence(layers, self.positions)
 
     @cached_property
     def covered(self) -> np.ndarray:

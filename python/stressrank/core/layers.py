@@ -1,6 +1,6 @@
 """A layer is one source's blocks of evidence. A folder of typed files carries it between tasks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +13,7 @@ from stressrank.core.blocks import Baseline, Block, Columns
 from stressrank.io.files import read_json, write_json
 
 _CONTENTS = "layer.json"
+_STAND_IN = "stand_in"
 _BLOCK_TYPES = {kind.__name__: kind for kind in Block.__subclasses__()}
 
 
@@ -25,6 +26,8 @@ class Layer:
     blocks: Sequence[Block]
     # Whether a bare protein is enough to make it.
     from_sequence: bool = False
+    # If not, a poorer layer of another name that takes its place for bare proteins.
+    stand_in: Layer | None = None
 
     def __post_init__(self) -> None:
         types = [type(block) for block in self.blocks]
@@ -63,6 +66,8 @@ class Layer:
             blocks[kind] = {name: _save(getattr(block, name), folder / f"{kind.lower()}_{name}") for name in names}
         contents = {"name": self.name, "genes": self.genes, "from_sequence": self.from_sequence, "blocks": blocks}
         write_json(contents, folder / _CONTENTS)
+        if self.stand_in:
+            self.stand_in.save(folder / _STAND_IN)
 
     @classmethod
     def load(cls, folder: Path, only: type[Block] = Block) -> Self:
@@ -73,7 +78,13 @@ class Layer:
             if issubclass(_BLOCK_TYPES[kind], only):
                 values = {name: _load(entry, folder) for name, entry in saved.items()}
                 blocks.append(_BLOCK_TYPES[kind](**values))
-        return cls(**contents, blocks=blocks)
+        stand_in = cls.load(folder / _STAND_IN, only) if (folder / _STAND_IN).exists() else None
+        return cls(**contents, blocks=blocks, stand_in=stand_in)
+
+
+def for_bare_proteins(layers: Iterable[Layer]) -> list[Layer]:
+    chosen = [layer if layer.from_sequence else layer.stand_in for layer in layers]
+    return [layer for layer in chosen if layer]
 
 
 def load_layers(folders: Sequence[Path], only: type[Block] = Block) -> list[Layer]:

@@ -27,9 +27,9 @@ def rank_by_references(task: Task, gene_ids: pd.Index, effort: Effort) -> Ranked
     scored = scorer.score(task.evidence, effort.cpus)
     ranking = ranking_table(scored, scored["score"].to_numpy()[None], task, gene_ids, effort.seed)
 
-    from_sequences = task.evidence.only(task.evidence.sequence_layers) if task.evidence.sequence_layers else None
+    from_sequences = task.evidence.of_bare_proteins
     sequence_scorer = None
-    if from_sequences and from_sequences is not task.evidence and from_sequences.blocks(Prior):
+    if from_sequences and from_sequences.blocks(Prior):
         sequence_scorer = _scorer(replace(task, evidence=from_sequences), gene_ids)
     return Ranked(
         ranking=ranking.drop(columns="predicted"),

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from stressrank.core.background import LABELLED, choose_background
-from stressrank.core.evidence import Genes
+from stressrank.core.evidence import Evidence, Genes
 from stressrank.core.folds import CHECKING_REPEATS
 from stressrank.core.labels import UNLABELLED
 from stressrank.errors import InputError
@@ -64,9 +64,9 @@ def rank_genes(task: Task, folds: pd.DataFrame, effort: Effort, method: Method =
 
     notes = list(chosen.summary["notes"])
     sequence_scorer = None
-    if 0 < len(task.evidence.sequence_layers) < len(task.evidence.layers):
+    if task.evidence.of_bare_proteins:
         try:
-            sequence_scorer = _sequence_scorer(task, folds, effort)
+            sequence_scorer = _sequence_scorer(task, task.evidence.of_bare_proteins, folds, effort)
             rows += [row | {"method": SEQUENCE_ONLY} for row in _own_rows(sequence_scorer.metrics)]
         except InputError:
             notes.append("Too few known genes have a protein to make a model for bare sequences.")
@@ -94,8 +94,7 @@ def _own_rows(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [row for row in rows if row["method"] == DEFAULT_METHOD.name]
 
 
-def _sequence_scorer(task: Task, folds: pd.DataFrame, effort: Effort) -> Scorer:
-    evidence = task.evidence.only(task.evidence.sequence_layers)
+def _sequence_scorer(task: Task, evidence: Evidence, folds: pd.DataFrame, effort: Effort) -> Scorer:
     background = LABELLED if task.background == LABELLED else None
     usable = evidence.covered & (task.compared | (task.classes == UNLABELLED))
     _, compared = choose_background(background, task.classes, usable, task.stress)

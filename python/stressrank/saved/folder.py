@@ -12,7 +12,7 @@ import pandas as pd
 from stressrank.core.blocks import Block, Learnt, Sequences
 from stressrank.core.evidence import Evidence
 from stressrank.core.labels import Labels
-from stressrank.core.layers import Layer, load_layers
+from stressrank.core.layers import Layer, for_bare_proteins, load_layers
 from stressrank.io.files import read_json, safe_name, sha256, write_json, write_lines
 from stressrank.io.id_map import id_map_lines, read_id_map
 from stressrank.io.ids import GeneIndex, read_gene_index
@@ -108,7 +108,7 @@ class ModelFolder:
 
     def species(self) -> list[Reference]:
         names = [name for name in self.manifest.checksums if name.startswith(f"{_SPECIES}/")]
-        return [Reference.load(self.path / name) for name in sorted(names)]
+        return [Reference.load(self.path / name).unlinked() for name in sorted(names)]
 
     def learnt_from_species(self) -> dict[str, Any]:
         learnt = self.layer(References.name, only=Learnt).block(Learnt)
@@ -123,7 +123,7 @@ class ModelFolder:
 
     def proteins_with_answers(self) -> dict[int, str]:
         """By row, the proteins that get their gene's stored answer."""
-        layers = [self.layer(name, only=Sequences) for name in self.manifest.sequence_layers]
+        layers = [self.layer(name, only=Sequences) for name in self.manifest.layers]
         if not layers:
             return {}
         return {row: letters for row, letters in enumerate(Evidence(layers).sequences) if letters}
@@ -189,7 +189,7 @@ def write_model(parts: ModelParts, folder: Path, simulated: bool) -> None:
     manifest = Manifest(
         stresses={stress: safe_name(stress) for stress in Labels.load(parts.labels).to_rank},
         layers=[layer.name for layer in layers],
-        sequence_layers=[layer.name for layer in layers if layer.from_sequence],
+        sequence_layers=[layer.name for layer in for_bare_proteins(layers)],
         simulated=simulated,
         checksums={path.relative_to(folder).as_posix(): sha256(path) for path in files},
     )

@@ -88,8 +88,8 @@ class SavedModel:
         positions = self._positions(layers, gene_ids)
         used = []
         notes = []
-        for layer in layers:
-            if layer.name in self.manifest.layers:
+        for layer in [*layers, *(one.stand_in for one in layers if one.stand_in)]:
+            if layer.name in (*self.manifest.layers, *self.manifest.sequence_layers):
                 comparable, on_layer = like_the_models(layer, self.folder, positions)
                 used.append(comparable)
                 notes += on_layer

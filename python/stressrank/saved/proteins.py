@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from stressrank.core.blocks import Block
 from stressrank.core.layers import Layer
 from stressrank.errors import InputError, examples
 from stressrank.saved.folder import ModelFolder
@@ -19,7 +18,7 @@ from stressrank.sources.proteins.hits import ReferenceProteins
 from stressrank.sources.proteins.homology import Searcher
 from stressrank.sources.proteins.seeded_search import SeededSearcher
 from stressrank.sources.proteins.source import Proteins, describe_proteins
-from stressrank.sources.references.source import References, apply_references
+from stressrank.sources.references.source import BY_PROTEINS, References, Search
 
 if TYPE_CHECKING:
     from stressrank.sources.proteins.esm import Esm
@@ -35,13 +34,13 @@ class ProteinScorer:
         self.scorers = {stress: scorer for stress, scorer in found.items() if scorer}
         if not self.scorers:
             raise InputError(
-                "This model cannot score proteins: it was made without --proteins, or with too few of them, or it "
-                "links genes to its references by more than their proteins."
+                "This model cannot score proteins: it was made without --proteins, or with too few of them."
             )
         self.notes = self._notes()
         self._searcher = Searcher(list(model.references.values()))
         self._references = ReferenceProteins.of(model.references) if model.references else None
-        self._species = SpeciesSearch(model.folder) if References.name in model.manifest.sequence_layers else None
+        searches_species = {References.name, BY_PROTEINS} & set(model.manifest.sequence_layers)
+        self._species = SpeciesSearch(model.folder) if searches_species else None
         self._esm = _open_esm(model.folder.esm, cpus) if model.folder.esm else None
 
     def score(self, sequences: dict[str, str]) -> dict[str, pd.DataFrame]:
@@ -62,13 +61,15 @@ class ProteinScorer:
             blocks.append(self._references.hits(self._searcher.search(proteins, self.cpus), by_row))
         layers.append(Layer(Proteins.name, genes, blocks, from_sequence=True))
         if self._species:
-            layers.append(Layer(References.name, genes, self._species.blocks(by_row, self.cpus), from_sequence=True))
+            layers.append(self._species.layer(by_row, self.cpus))
         return layers
 
     def _notes(self) -> list[str]:
         manifest = self.model.manifest
         notes = self.model.notes(self.scorers)
         beyond_sequence = [name for name in manifest.layers if name not in manifest.sequence_layers]
+        if BY_PROTEINS in manifest.sequence_layers:
+            beyond_sequence[beyond_sequence.index(References.name)] = "domain or orthologue-table"
         if beyond_sequence:
             notes.append(
                 "New proteins are scored by the sequence-only model: they have no "
@@ -93,13 +94,13 @@ class SpeciesSearch:
     """A saved model's reference species, ready to be searched."""
 
     def __init__(self, folder: ModelFolder) -> None:
-        self._references = folder.species()
+        self._references = [one for one in folder.species() if one.proteins]
         self._learnt = folder.learnt_from_species()
         self._searchers = {reference.species: SeededSearcher(reference.proteins) for reference in self._references}
 
-    def blocks(self, proteins: dict[int, str], cpus: int) -> list[Block]:
+    def layer(self, proteins: dict[int, str], cpus: int) -> Layer:
         hits = {species: searcher.search(proteins, cpus) for species, searcher in self._searchers.items()}
-        return apply_references(self._references, self._learnt, hits, proteins, len(proteins))
+        return Search(self._references, hits, proteins, len(proteins)).apply(self._learnt)
 
 
 def _open_esm(folder: Path, cpus: int) -> Esm:

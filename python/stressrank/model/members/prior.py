@@ -15,7 +15,7 @@ from stressrank.model.features import Explained, Feature, Reading
 from stressrank.model.members.member import Member, Scoring, Trained, Training
 
 # Strong, since an orthologue's label is a poor stand-in for the gene's own.
-_REGULARISATION = 0.01
+_REGULARISATION = 100
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ def _regress(evidence: Evidence, known_share: np.ndarray) -> np.ndarray:
     has_orthologues = ~np.isnan(known_share)
     rows = evidence.standardised[has_orthologues].astype(float) * _is_measured(evidence)
     share = known_share[has_orthologues]
-    model = LogisticRegression(C=_REGULARISATION, solver="newton-cholesky")
+    model = LogisticRegression(alpha=_REGULARISATION, solver="newton-cholesky")
     model.fit(np.vstack([rows, rows]), np.repeat([1, 0], len(rows)), np.concatenate([share, 1 - share]))
     return model.coef_[0]
 

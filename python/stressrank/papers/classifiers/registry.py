@@ -50,4 +50,6 @@ TAKES_SPARSE = {"forest", "adaboost", "gradient_boosting", "logistic", "neighbou
 
 def make_classifier(model: str, seed: int, setting: Setting) -> BaseEstimator:
     parameters = {"C" if key == "c" else key: value for key, value in setting.items()}
+    if model == "logistic" and "C" in parameters:
+        parameters["alpha"] = 1 / parameters.pop("C")
     return CLASSIFIERS[model](seed).set_params(**parameters)

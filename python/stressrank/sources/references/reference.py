@@ -56,6 +56,10 @@ class Reference:
         """With the labels that were known by then. One without a year might not have been."""
         return replace(self, labels=self.labels[self.labels["year"] <= year])
 
+    def unlinked(self) -> Self:
+        """Without what tables of orthologues and terms link it to the genes to rank by."""
+        return replace(self, orthologues=self.orthologues.head(0), shared_terms=self.shared_terms.head(0))
+
     def save(self, path: Path) -> None:
         """The same content gives the same bytes."""
         path.parent.mkdir(parents=True, exist_ok=True)

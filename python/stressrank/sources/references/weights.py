@@ -12,7 +12,7 @@ from stressrank.sources.references.links import Links
 # orthologue adds these log odds to what is learnt.
 _FOR_KNOWN_ORTHOLOGUE = 0.5
 _FURTHER_FOR_MUTANT = 0.5
-_REGULARISATION = 0.3
+_REGULARISATION = 1 / 0.3
 _FOLDS = 3
 
 
@@ -77,6 +77,6 @@ def _regress(description: pd.DataFrame, known: np.ndarray, lacking: float) -> tu
     # One further row, of zeros, stands for all the lacking genes.
     table = np.vstack([description.to_numpy(), np.zeros(description.shape[1])])
     weights = np.append(np.ones(len(known)), lacking)
-    model = LogisticRegression(C=_REGULARISATION, solver="newton-cholesky")
+    model = LogisticRegression(alpha=_REGULARISATION, solver="newton-cholesky")
     model.fit(table, np.append(known, False), weights)
     return float(model.intercept_[0]), pd.Series(model.coef_[0], description.columns)
