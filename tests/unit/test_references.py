@@ -1,5 +1,6 @@
 """Ranking from other species' known genes."""
 
+import json
 import re
 import shutil
 
@@ -12,6 +13,8 @@ import stressrank
 from stressrank.io.proteins import read_proteins
 from stressrank.saved.model import SavedModel
 from stressrank.saved.proteins import ProteinScorer
+from stressrank.web.answers import Service
+from stressrank.web.app import create_app
 from support.peers import read
 from support.pipeline import quick_protocol
 from support.species import diverged, write_reference
@@ -64,7 +67,8 @@ def test_the_verdict_says_that_it_is_borrowed(from_proteins, saved):
     assert from_proteins["drought"].verdict == "untested" and from_proteins["drought"].metrics.empty
     page = (saved / "report.html").read_text()
     assert "untested in your species" in page and "borrowed from other species" in page
-    assert "cross-validation" not in page
+    assert "cross-validation" not in page and "did not make this ranking" not in page
+    assert "best_rank" not in from_proteins["drought"].ranking
 
 
 def test_two_references_are_measured_against_each_other(study, cress, tmp_path):
@@ -86,6 +90,16 @@ def test_the_saved_model_works_out_the_runs_scores_from_bare_proteins(study, fro
 
     new = stressrank.load_model(saved / "model").predict({"unrelated": "MKV" + "ACDEFGHIKLMNPQRSTVWY" * 4})
     assert new["drought_predicted"].item() == "no call" and new["drought_score"].item() < 0.2
+
+
+def test_the_app_serves_a_model_that_had_no_labels(from_proteins, saved):
+    client = create_app(Service(SavedModel(saved / "model"), 1), None).test_client()
+    best = from_proteins["drought"].ranking.index[0]
+    assert "likely orthologue of Cress" in client.get(f"/genes/{best}").text
+    assert f"&gt;{best}" in client.get("/?example=proteins").text
+    page = client.post("/", data={"query": ">mine\nMELKWHHPRSAAKLLP"}, follow_redirects=True)
+    assert "untested in this one" in page.text
+    assert json.loads(client.get("/api/model").text, parse_constant=pytest.fail)
 
 
 @pytest.mark.parametrize("labels", [None, "labels.tsv"])
@@ -184,7 +198,10 @@ def test_another_species_with_the_same_ids_stays_a_reference(study, tmp_path):
 
 def test_faults_are_named(study, cress, pairs, tmp_path, cli):
     features = study / "features.tsv"
+    mixed = shutil.copytree(cress, tmp_path / "mixed")
+    (mixed / "terms.tsv").write_text((cress / "terms.tsv").read_text().replace("Ref0g", "Other"))
     faults = {
+        "The reference mixed: only 0 of its known genes": {"reference": mixed, "orthologs": pairs},
         "Nothing links your genes to the reference cress": {"reference": cress},
         "has no labels.tsv": {"reference": tmp_path},
         "needs a column of a reference's genes": {"reference": cress, "orthologs": pairs.assign(theirs="Zm1")},

@@ -32,7 +32,8 @@ def rank_by_references(task: Task, gene_ids: pd.Index, effort: Effort) -> Ranked
     if from_sequences and from_sequences.blocks(Prior):
         sequence_scorer = _scorer(replace(task, evidence=from_sequences), gene_ids)
     return Ranked(
-        ranking=ranking.drop(columns="predicted"),
+        # With no folds to deal anew, nothing shows how steady a rank is.
+        ranking=ranking.drop(columns=["predicted", "best_rank", "worst_rank"]),
         metrics=pd.DataFrame(columns=["folds", "method", "background", *METRICS]),
         summary=dict(scorer.summary),
         default_ranking=ranking,

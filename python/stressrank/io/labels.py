@@ -22,6 +22,7 @@ _NAMES_A_STRESS = r"stress(?:es|type)?\d*"
 _REMARK = r"(?:gene)?(?:description|annotation|function|product)|notes?|comments?|references?|pmid|doi|year|evidence"
 _NO_STRESS = r"validated|confirmed|verified|cloned|reviewed|published|known|tested|expressed|mutant|^(?:is)?(?:tf|deg)$"
 _FROM_MUTANT = r"(?i)genetic|mutant|knock|overexpress|transgenic|\b(?:IMP|IGI)\b"
+_DETAILS = ("year", "evidence")
 _SYMBOL_HEADINGS = ("symbol", "gene_symbol", "name")
 
 
@@ -93,7 +94,7 @@ def _from_rows(table: Table, stresses: list[str], index: GeneIndex | None) -> pd
     ):
         return _from_ticks(table, ids, [name for name in ticked if not re.search(_NO_STRESS, compact(name))])
     if not others:
-        table.record("a list of known genes", [gene, *table.headings("year")])
+        table.record("a list of known genes", [gene, *table.headings(*_DETAILS)])
         return pd.DataFrame({"gene_id": ids, "stress": _only(stresses, f"{table.name} is a bare list of genes")})
     if not naming_stress:
         naming_stress = others if len(others) == 1 else [table.column(*_STRESS_HEADINGS).name]
@@ -107,7 +108,7 @@ def _is_remark(heading: object) -> bool:
 def _from_ticks(table: Table, ids: pd.Series, ticked: list[str]) -> pd.DataFrame:
     if not ticked:
         table.column(*_STRESS_HEADINGS)
-    table.record("known genes, with a column for each stress", [ids.name, *ticked, *table.headings("year")])
+    table.record("known genes, with a column for each stress", [ids.name, *ticked, *table.headings(*_DETAILS)])
     # With one column, a no marks a known gene of another stress.
     if len(ticked) == 1:
         return pd.DataFrame({"gene_id": ids, "stress": _ticks(table, ticked[0]).map({True: ticked[0], False: OTHER})})
@@ -125,7 +126,7 @@ def _from_named_stresses(table: Table, ids: pd.Series, headings: list, stresses:
         rows["stress"] += ";" + table.cells[heading].where(~table.cells[heading].str.lower().isin(NO_VALUE), "")
     # Beside the stress, `label` may say that the gene is not one of its genes.
     verdicts = [name for name in table.headings("label") if name not in headings and _holds_ticks(table.cells[name])]
-    table.record("known genes and their stresses", [ids.name, *headings, *verdicts, *table.headings("year")])
+    table.record("known genes and their stresses", [ids.name, *headings, *verdicts, *table.headings(*_DETAILS)])
     return rows[_ticks(table, verdicts[0])] if verdicts else rows
 
 

@@ -32,6 +32,16 @@ def collecting(readings: list[Reading]) -> Iterator[None]:
         _collected.reset(token)
 
 
+@contextmanager
+def inside(folder: str) -> Iterator[None]:
+    """The files that are read meanwhile are named with their folder."""
+    readings: list[Reading] = []
+    with collecting(readings):
+        yield
+    for reading in readings:
+        record(f"{folder}/{reading.source}", reading.kind, reading.used, reading.left)
+
+
 def record(source: str, kind: str, used: Iterable[str], left: Iterable[str] = ()) -> None:
     readings = _collected.get()
     reading = Reading(source, kind, list(used), list(left))

@@ -11,6 +11,7 @@ from stressrank.evaluate.folds import FAMILY, LATER, RANDOM
 from stressrank.evaluate.later import TOPS
 from stressrank.evaluate.verdict import CHANCE, NO_BETTER_THAN_BASELINES, NO_BETTER_THAN_CHANCE, USEFUL
 from stressrank.report.results import StressResults
+from stressrank.sources.references.wording import species_name
 
 _TESTS = {
     LATER: "On those later discoveries",
@@ -66,10 +67,12 @@ def _borrowed_verdict(summary: dict[str, Any], top: int, known_in_top: int) -> V
     stress = summary["stress"]
     tests = []
     for figure in summary[BORROWED]:
-        if figure["from"] == figure["on"]:
-            how = f"Within {figure['on']}, with each gene judged by its relatives"
+        teacher = species_name(figure["from"])
+        judge = species_name(figure["on"])
+        if teacher == judge:
+            how = f"Within {judge}, with each gene judged by its relatives"
         else:
-            how = f"Learning from {figure['from']} and judged by the orthologues of {figure['on']}'s genes"
+            how = f"Learning from {teacher} and judged by the orthologues of {judge}'s genes"
         tests.append(f"{how}, the method's AUROC is {figure['auroc']:.2f} on {figure['known']:,} known {stress} genes.")
     if tests:
         tests.append("That is borrowed from other species. In yours it may be lower, and 0.5 is chance.")

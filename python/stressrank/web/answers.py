@@ -81,11 +81,15 @@ class Service:
         return list(dict.fromkeys(name for top in tops for name in top))
 
     def example_proteins(self) -> dict[str, str]:
-        known = (
-            next((gene for gene in self.model.labels.known[s] if gene in self.model.references), None)
-            for s in self.model.stresses
-        )
-        return {self.model.labels.gene_ids[gene]: self.model.references[gene] for gene in known if gene is not None}
+        """Each stress's first known gene or, where it has none, its best candidate."""
+        proteins = self.model.references or self.model.folder.proteins_with_answers()
+        chosen = {}
+        for stress, ranking in self._rankings.items():
+            genes = [*self.model.labels.known[stress], *ranking["rank"].argsort()]
+            gene = next((gene for gene in genes if gene in proteins), None)
+            if gene is not None:
+                chosen[self.model.labels.gene_ids[gene]] = proteins[gene]
+        return chosen
 
     def answer(self, query: Query) -> tuple[Answer, str | None]:
         """With a token where the work goes on in the background."""

@@ -14,6 +14,7 @@ from stressrank.io.ids import GeneIndex
 from stressrank.io.labels import read_label_details
 from stressrank.io.limits import ANNOTATION
 from stressrank.io.proteins import read_proteins
+from stressrank.io.readings import inside
 from stressrank.io.stress_names import OTHER
 from stressrank.io.tables import NO_VALUE, read_table
 from stressrank.io.terms import read_terms
@@ -32,15 +33,30 @@ _LIST_IN_A_CELL = r"[,;|\s]+"
 
 def read_reference(folder: Path) -> Reference:
     """It has no links to the genes to rank yet."""
+    try:
+        with inside(folder.name):
+            return _read_folder(folder)
+    except InputError as error:
+        raise InputError(*(f"The reference {folder.name}: {message}" for message in error.args)) from None
+
+
+def _read_folder(folder: Path) -> Reference:
     files = {name: _file_in(folder, name) for name in _ENDINGS}
     if not files["labels"]:
-        raise InputError(f"The reference {folder.name} has no labels.tsv, with the columns gene_id and stress.")
+        raise InputError("it has no labels.tsv, with the columns gene_id and stress.")
     labels = read_label_details(files["labels"], [])
     sequences = read_proteins(files["proteins"]).sequences if files["proteins"] else {}
     terms = read_terms(files["terms"], GeneIndex([])) if files["terms"] else no_rows(gene_id="str", term="str")
     features = read_features(files["features"])[0] if files["features"] else pd.DataFrame()
 
-    listed = _distinct_genes([list(sequences), features.index.tolist(), terms["gene_id"].unique().tolist()])
+    ids = {
+        "proteins": list(sequences),
+        "features": features.index.tolist(),
+        "terms": terms["gene_id"].unique().tolist(),
+    }
+    for name, own in ids.items():
+        _require_known_genes(name, own, labels["gene_id"])
+    listed = _distinct_genes(list(ids.values()))
     index = GeneIndex(_distinct_genes([listed, labels["gene_id"].unique().tolist()]))
     genes = pd.DataFrame({"gene_id": index.genes, "is_listed": pd.RangeIndex(len(index)) < len(listed)})
     genes["sequence"] = [sequences.get(gene, "") for gene in index.genes]
@@ -60,8 +76,20 @@ def read_reference(folder: Path) -> Reference:
         shared_terms=no_rows(gene=int, term="str"),
     )
     if not stresses_of_reference(reference):
-        raise InputError(f"The reference {folder.name} has no stress with {MIN_GENES} known genes.")
+        raise InputError(f"it has no stress with {MIN_GENES} known genes.")
     return reference
+
+
+def _require_known_genes(kind: str, ids: list[str], known: pd.Series) -> None:
+    """In another ID system, the file would teach nothing and say nothing."""
+    if not ids:
+        return
+    found = GeneIndex(ids).pairs(known)["gene"].nunique()
+    if found < min(MIN_GENES, known.nunique()):
+        raise InputError(
+            f"only {found} of its known genes ({examples(known)}) are among its {kind} ({examples(ids)}). Use one "
+            "system of IDs in all its files."
+        )
 
 
 def stresses_of_reference(reference: Reference) -> list[str]:
@@ -114,7 +142,7 @@ def _file_in(folder: Path, name: str) -> Path | None:
     candidates = [folder / f"{name}{ending}{packed}" for ending in _ENDINGS[name] for packed in ("", ".gz")]
     found = [path for path in candidates if path.is_file()]
     if len(found) > 1:
-        raise InputError(f"The reference {folder.name} has both {found[0].name} and {found[1].name}. Keep one.")
+        raise InputError(f"it has both {found[0].name} and {found[1].name}. Keep one.")
     return found[0] if found else None
 
 

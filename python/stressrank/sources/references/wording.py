@@ -20,6 +20,11 @@ from stressrank.sources.references.description import (
 from stressrank.sources.references.links import Links
 
 
+def species_name(folder_name: str) -> str:
+    name = folder_name.replace("_", " ")
+    return name[:1].upper() + name[1:]
+
+
 @dataclass(frozen=True)
 class Wording:
     links: Links
@@ -30,8 +35,7 @@ class Wording:
 
     @property
     def _species(self) -> str:
-        name = self.knowledge.reference.species.replace("_", " ")
-        return name[:1].upper() + name[1:]
+        return species_name(self.knowledge.reference.species)
 
     def words(self, stress: str, carried: pd.DataFrame) -> dict[str, list[str]]:
         """By part, for every gene. `carried` is genes by the reference's features: what each adds to the log odds."""
