@@ -45,7 +45,7 @@ def show(title, methods, truth, left_out=None, studied=None):
             known = truth[stress][kept].to_numpy()
             row = {top: top * precision_at_top(known, own, top) for top in (100, 500)} | {"auroc": auroc(known, own)}
             if studied is not None:
-                among = truth.index[kept].isin(studied)
+                among = truth.index[kept].isin(studied) | known
                 row["studied"] = auroc(known[among], own[among])
             rows.append(row)
         table = pd.DataFrame(rows)
@@ -80,7 +80,7 @@ def later(folder):
     methods["default"] = ranked(folder / "alone", *given)
     methods["default with the reference"] = ranked(folder / "helped", *given, *rice_from_arabidopsis(folder))
     genes = methods["default"].index
-    studied = read(RICE / "first_paper.tsv").query(f"year > {CUT}").index
+    studied = read(RICE / "first_paper.tsv").query(f"first_paper > {CUT}").index
     show("Rice, later discoveries", methods, is_known(labels, genes), is_known(earlier, genes), studied)
 
 

@@ -30,6 +30,7 @@ def calibrate(
     scaled = (predictions - centre) / spread
     sign = np.where(positive, 1, -1)
     pull_to_zero = np.where(are_log_odds.any() & ~are_log_odds, _PULL_TO_ZERO_BESIDE_LOG_ODDS, 1)
+    pull_to_expected = np.where(are_log_odds, _SHRINKAGE, shrinkage)
 
     def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
         intercept = point[0]
@@ -37,10 +38,10 @@ def calibrate(
         margins = sign * (intercept + scaled @ slopes)
         from_expected = slopes - np.where(are_log_odds, spread, slopes[~are_log_odds].mean())
         misfit = -weights @ log_expit(margins)
-        loss = misfit + shrinkage * from_expected @ from_expected + pull_to_zero * slopes @ slopes / 2
+        loss = misfit + pull_to_expected * from_expected @ from_expected + pull_to_zero * slopes @ slopes / 2
 
         by_gene = -weights * sign * expit(-margins)
-        by_slope = scaled.T @ by_gene + 2 * shrinkage * from_expected + pull_to_zero * slopes
+        by_slope = scaled.T @ by_gene + 2 * pull_to_expected * from_expected + pull_to_zero * slopes
         return loss, np.append(by_gene.sum(), by_slope)
 
     members = predictions.shape[1]
