@@ -19,16 +19,18 @@ from support.engines import apptainer_environment, loopback_only, podman_environ
 from support.machine import ROOT, sh
 from support.peers import read
 from support.pipeline import quick_protocol, run
+from support.species import write_reference
 
 ESM = "facebook/esm2_t6_8M_UR50D"
 
 
 @pytest.fixture(scope="module")
-def in_docker(tmp_path_factory):
+def in_docker(study, tmp_path_factory):
     """With copied inputs and scratch folders, as where there is no shared disk."""
     folder = tmp_path_factory.mktemp("docker")
     (folder / "site.config").write_text("process { scratch = true; stageInMode = 'copy' }")
     options = ["--images", "debian", "--protocol", quick_protocol(folder), "-c", "site.config"]
+    options += ["--reference", write_reference(study, folder / "cress"), "--stress", "drought"]
     return run(folder, "-profile", "test,docker", *options, env=podman_environment())
 
 
@@ -139,6 +141,7 @@ def test_a_model_with_embeddings_scores_alike_in_the_pipeline_and_in_predict(wit
 
 def test_the_demo_in_docker_with_no_shared_disk(in_docker):
     assert len(in_docker.table("drought/ranking.tsv")) == 600
+    assert in_docker.ran("SEARCH") == {"cress"} and "from_references" in in_docker.table("drought/ranking.tsv")
     for wrapper in in_docker.results.parent.glob("work/*/*/.command.run"):
         text = wrapper.read_text()
         assert "docker run" in text and str(ROOT / "python") not in text
