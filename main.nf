@@ -33,7 +33,7 @@ workflow {
     TRANSCRIPTOME(run.filter { r -> r.plan.samples }, READS.out.counts, given)
     PROTEINS(run.filter { r -> r.proteins }, given)
     LAYERS(run.filter { r -> r.genes }, TRANSCRIPTOME.out.for_sources.mix(PROTEINS.out.for_sources))
-    LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, PROTEINS.out.esm, given)
+    LEARNING(run.filter { r -> r.plan.stresses }, LAYERS.out.layers, TRANSCRIPTOME.out.raw, PROTEINS.out.esm, given)
     INTERPRETATION(run, LEARNING.out.rankings)
 
     info = unfinishedFolder(given).resolve('pipeline_info')
@@ -53,8 +53,9 @@ workflow {
     REPORT(
         code('report'),
         run.map { r -> r.findings }.mix(READS.out.findings, TRANSCRIPTOME.out.findings, LAYERS.out.findings, INTERPRETATION.out.findings).toSortedList(),
-        READS.out.tables.mix(TRANSCRIPTOME.out.tables, LAYERS.out.tables, LEARNING.out.motifs).toSortedList(),
+        READS.out.tables.mix(TRANSCRIPTOME.out.tables, LAYERS.out.tables, LEARNING.out.motifs, run.flatMap { r -> r.markers ? [r.markers] : [] }).toSortedList(),
         LEARNING.out.folders.mix(INTERPRETATION.out.folders).toSortedList(),
+        LEARNING.out.catalogue.toList(),
         parameters,
         versions,
     )

@@ -44,11 +44,11 @@ stages:
     commands: [simulate]
     code: [*tables_and_ids, io/proteins.py, simulate]
   evidence:
-    commands: [fetch-preset, layer, gene-table]
-    code: [cli/declared.py, core, io, presets, protocol, settings, sources]
+    commands: [fetch-preset, layer, gene-table, catalogue]
+    code: [cli/declared.py, core, interpret, io, presets, protocol, settings, sources]
   learning:
     commands: [check, folds, motifs, rank, study, study-tables, save-model, apply-model]
-    code: [cli/declared.py, cli/learning.py, checks, core, evaluate, io, model, papers, protocol, reads, saved, settings, sources, version.py]
+    code: [cli/declared.py, cli/learning.py, checks, core, evaluate, interpret, io, model, papers, protocol, reads, saved, settings, sources, version.py]
   report:
     commands: [enrichment, regions, report]
     code: [core, evaluate, interpret, io, model, papers, protocol, report, sources]

@@ -11,6 +11,7 @@ process APPLY_MODEL {
     tuple path('_model'), val(checksum)
     tuple path('gene_ids.txt'), path(id_map, stageAs: '_input/*')
     path layers, stageAs: '_layers/*'
+    path 'catalogue.parquet'
     val seed
 
     output:
@@ -20,7 +21,7 @@ process APPLY_MODEL {
     script:
     """
     stressrank-task ${task.cpus} code.zip apply-model --model _model ${option('stress', meta.name)} --gene_ids gene_ids.txt \\
-        ${option('id_map', id_map)} ${option('layer', layers)} --seed ${seed} --outdir .
+        ${option('id_map', id_map)} ${option('layer', layers)} --catalogue catalogue.parquet --seed ${seed} --outdir .
     """
 
     stub:

@@ -5,20 +5,22 @@ process GENE_TABLE {
 
     input:
     path 'code.zip'
-    path 'gene_ids.txt'
+    path 'names.parquet'
     path layers, stageAs: 'layers/*'
+    path tables, stageAs: 'tables/*'
 
     output:
-    path 'columns.parquet', emit: columns
-    path '*.tsv', emit: published
+    path 'features/columns.parquet', emit: columns
+    path '{features,expression}/*.tsv', emit: published
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip gene-table --gene_ids gene_ids.txt ${option('layer', layers)} --outdir .
+    stressrank-task ${task.cpus} code.zip gene-table --names names.parquet ${option('layer', layers)} ${option('table', tables)} --outdir .
     """
 
     stub:
     """
-    touch gene_table.tsv columns.{tsv,parquet}
+    mkdir features
+    touch features/gene_table.tsv features/columns.{tsv,parquet}
     """
 }

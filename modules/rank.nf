@@ -12,6 +12,7 @@ process RANK {
     path layers, stageAs: '_layers/*'
     path clusters, stageAs: '_clusters/*'
     path 'folds.parquet'
+    path 'catalogue.parquet'
     path 'learning.json'
     val seed
 
@@ -23,7 +24,7 @@ process RANK {
     script:
     """
     stressrank-task ${task.cpus} code.zip rank ${option('stress', meta.name)} --labels labels.json ${option('layer', layers)} \\
-        ${option('clusters', clusters)} --folds folds.parquet --protocol learning.json --seed ${seed} --outdir .
+        ${option('clusters', clusters)} --folds folds.parquet --catalogue catalogue.parquet --protocol learning.json --seed ${seed} --outdir .
     """
 
     stub:

@@ -9,6 +9,7 @@ process SAVE_MODEL {
     path layers, stageAs: 'layers/*'
     path 'scorers/*'
     tuple path('genes.txt'), path('evidence.json'), path(references), path(species, stageAs: 'species/*'), path(id_map, stageAs: 'input/*')
+    path 'catalogue.parquet'
     path esm, stageAs: 'esm'
     val settings
 
@@ -17,7 +18,7 @@ process SAVE_MODEL {
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip save-model --labels labels.json --genes genes.txt ${option('layer', layers)} --scorers scorers --protocol evidence.json \\
+    stressrank-task ${task.cpus} code.zip save-model --labels labels.json --genes genes.txt ${option('layer', layers)} --scorers scorers --catalogue catalogue.parquet --protocol evidence.json \\
         ${option('references', references)} ${option('species', species)} ${option('id_map', id_map)} ${option('esm', esm)} ${settings} --outdir model
     """
 

@@ -110,7 +110,7 @@ def describeRun(parameters, checked) {
 // By their names without the ending. One that these inputs did not call for is null.
 def checkedFiles(checked) {
     def names = [
-        'genes.txt', 'gene_ids.txt', 'labels.json', 'families.parquet', 'regions.parquet',
+        'genes.txt', 'gene_ids.txt', 'names.parquet', 'term_names.json', 'labels.json', 'families.parquet', 'regions.parquet', 'markers.parquet',
         'samples.json', 'read_samples.json', 'counts.parquet', 'proteins.faa', 'references.faa',
         'learning.json', 'study.json', 'evidence.json', 'learnt.json', 'findings.json', 'versions.yml',
     ]

@@ -25,7 +25,10 @@ workflow LAYERS {
     LAYER(code('layer'), run.map { r -> r.genes }, tasks)
 
     layers = LAYER.out.layer
-    GENE_TABLE(code('gene-table'), run.map { r -> r.gene_ids }, layers.map { _meta, folder -> folder }.collect(sort: true))
+    tablesOfGenes = from_steps
+        .flatMap { name, paths -> name in ['response_tests', 'interaction_tests', 'modules'] ? paths : [] }
+        .toSortedList { a, b -> a.name <=> b.name }
+    GENE_TABLE(code('gene-table'), run.map { r -> r.names }, layers.map { _meta, folder -> folder }.collect(sort: true), tablesOfGenes)
 
     findings = layers.map { _meta, folder -> folder.resolve('findings.json') }
     tables = GENE_TABLE.out.columns

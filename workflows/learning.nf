@@ -1,8 +1,9 @@
 // Folds, made once, then per stress a ranking and the protocol's study. Or a saved model, applied.
 
 include { code } from './caching'
-include { options } from './support'
+include { commandArguments; options; pick } from './support'
 include { FOLDS } from '../modules/folds'
+include { CATALOGUE } from '../modules/catalogue'
 include { CDHIT } from '../modules/cdhit'
 include { MOTIFS } from '../modules/motifs'
 include { RANK } from '../modules/rank'
@@ -15,6 +16,7 @@ workflow LEARNING {
     take:
     run
     each_layer // [meta, folder]
+    counts
     esm
     given
 
@@ -27,6 +29,10 @@ workflow LEARNING {
     study = training.map { r -> r.study }
 
     FOLDS(code('folds'), labels, layers, families, learning, given.seed)
+    // Each list is wrapped, since combine would spread it out.
+    optional = FOLDS.out.folds.toList().map { folds -> [folds: folds] }.combine(counts.toList().map { tables -> [counts: tables] })
+    CATALOGUE(code('catalogue'), layers, run.combine(optional).map { r, folds, tables -> catalogueArguments(r, folds + tables) })
+    catalogue = CATALOGUE.out.catalogue.first()
     MOTIFS(
         code('motifs'),
         training.filter { r -> r.references }.map { r -> r.references },
@@ -37,7 +43,7 @@ workflow LEARNING {
     CDHIT(training.flatMap { r -> r.to_cluster }, training.map { r -> r.plan.protocol.labels.max_identity ?: 1 })
     clusters = CDHIT.out.clusters.map { _meta, path -> path }.toSortedList { a, b -> a.name <=> b.name }
 
-    RANK(code('rank'), training.flatMap { r -> r.plan.stresses }, labels, layers, clusters, FOLDS.out.folds, learning, given.seed)
+    RANK(code('rank'), training.flatMap { r -> r.plan.stresses }, labels, layers, clusters, FOLDS.out.folds, catalogue, learning, given.seed)
     STUDY(code('study'), training.flatMap { r -> studies(r.plan) }, labels, layers, clusters, study, given.seed)
     STUDY_TABLES(
         code('study-tables'),
@@ -50,6 +56,7 @@ workflow LEARNING {
         layers,
         RANK.out.scorers.collect(sort: true),
         training.map { r -> [r.genes, r.evidence, r.references ?: [], r.species, r.given.id_map] },
+        catalogue,
         esm,
         options([simulated: given.demo]),
     )
@@ -61,6 +68,7 @@ workflow LEARNING {
         applying.map { r -> [r.given.model[0], r.given.model[0].resolve(r.plan.model_manifest).text.md5()] },
         applying.map { r -> [r.gene_ids, r.given.id_map] },
         layers,
+        catalogue,
         given.seed,
     )
 
@@ -73,6 +81,7 @@ workflow LEARNING {
     versions = CDHIT.out.versions
 
     emit:
+    catalogue
     rankings
     folders
     motifs
@@ -82,4 +91,9 @@ workflow LEARNING {
 // Each stress that has labels, with each of the protocol's jobs.
 def studies(plan) {
     return [plan.stresses.findAll { stress -> !(stress.name in plan.not_studied) }, plan.jobs].combinations()
+}
+
+def catalogueArguments(run, made) {
+    def checked = pick(run, ['genes', 'names', 'term_names', 'labels', 'samples']).collectEntries { name, path -> [name, path ? [path] : []] }
+    return commandArguments(checked + made + pick(run.given, ['id_map', 'gene_link']))
 }

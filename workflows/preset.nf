@@ -74,5 +74,5 @@ def filledIn(given, preset, fetched) {
             [name, paths.toSorted { path -> path.name } + given[name]]
         }
     def dropped = [preset.drop_features, given.drop_features].findAll().join(',')
-    return strict(given + found + [drop_features: dropped ?: null])
+    return strict(given + found + [drop_features: dropped ?: null, gene_link: given.gene_link ?: preset.gene_link])
 }

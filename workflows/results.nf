@@ -1,6 +1,7 @@
 // The results folder holds one run, whole. Tasks publish into pipeline_info/unfinished, and their files take the
 // place of the last run's only once all have succeeded. pipeline_info/files.json lists the files that are ours.
 
+include { changesBetween } from './changes'
 include { bulleted; readJson } from './support'
 
 def resultsFolder(given) {
@@ -98,7 +99,9 @@ def installResults(given, made) {
     }
     checkRoom(folder, arriving, replaced)
     if (holdsWholeRun(folder)) {
-        keepAsPrevious(folder, replaced + earlierLogs(folder))
+        def changes = changesBetween(folder, unfinished)
+        keepAsPrevious(folder, replaced + earlierLogs(folder), changes)
+        log.info("\n${changes}")
     }
     else {
         deleteFiles(folder, replaced)
@@ -108,13 +111,14 @@ def installResults(given, made) {
     unfinished.deleteDir()
 }
 
-def keepAsPrevious(folder, names) {
+def keepAsPrevious(folder, names, changes) {
     def previous = folder.resolve('previous')
     def outdated = ownFiles(previous)
-    checkRoom(previous, names, outdated)
+    checkRoom(previous, names + ['changes.txt'], outdated)
     deleteFiles(previous, outdated)
-    listOwnFiles(previous, names)
+    listOwnFiles(previous, names + ['changes.txt'])
     moveFiles(names, folder, previous)
+    previous.resolve('changes.txt').setText(changes, 'UTF-8')
 }
 
 def checkRoom(folder, arriving, leaving) {

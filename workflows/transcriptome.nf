@@ -47,6 +47,7 @@ workflow TRANSCRIPTOME {
 
     emit:
     for_sources
+    raw
     tables
     findings
     versions

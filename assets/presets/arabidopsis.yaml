@@ -1,4 +1,5 @@
 # Arabidopsis thaliana (Col-0), under AGI gene IDs.
+gene_link: https://plants.ensembl.org/id/{gene}
 files:
   # GO annotation by TAIR's and UniProt's curators (CC BY 4.0). It changes over time, so it has no checksum.
   labels:

@@ -1,5 +1,6 @@
 # Rice (Oryza sativa Japonica, IRGSP-1.0), under RAP-DB's gene IDs.
 drop_features: class
+gene_link: https://plants.ensembl.org/id/{gene}
 files:
   # funRiceGenes (Yao et al. 2018). It changes over time, so it has no checksum.
   labels:
@@ -36,9 +37,12 @@ files:
     url: https://rapdb.dna.naro.go.jp/download/archive/RAP-MSU_2026-02-05.txt.gz
   terms:
     url: &annotation https://rapdb.dna.naro.go.jp/download/archive/irgsp1/IRGSP-1.0_representative_annotation_2026-02-05.tsv.gz
-    # Only IDs are taken from it, and Latin-1 passes whatever its curators' notes hold.
+    # Latin-1 passes whatever its curators' notes hold.
     encoding: latin-1
     extract: {gene: Locus_ID, columns: [GO, InterPro], pattern: 'GO:\d{7}|IPR\d{6}'}
+  gene_names:
+    url: *annotation
+    encoding: latin-1
   go_annotations:
     url: *annotation
     encoding: latin-1

@@ -15,7 +15,7 @@ from support.machine import ROOT, real_data
 def mirrored(name, server, folder):
     server.files |= {"arabidopsis": _arabidopsis, "cabbage": _cabbage, "rice": _rice}[name]()
     text = (ROOT / "assets/presets" / f"{name}.yaml").read_text()
-    (folder / f"{name}.yaml").write_text(re.sub(r"https://\S+/", f"http://{server.host}/vol1/", text))
+    (folder / f"{name}.yaml").write_text(re.sub(r"(?<!gene_link: )https://\S+/", f"http://{server.host}/vol1/", text))
     return folder / f"{name}.yaml"
 
 
@@ -52,6 +52,7 @@ def _rice():
     terms = pd.read_csv(rice / "terms.tsv.gz", sep="\t")
     described = ("A name, with a comma (" + terms["term"] + ")").groupby([terms["gene_id"], terms["term"].str[:2]])
     annotation = described.agg(",".join).unstack().rename(columns={"IP": "InterPro"}).rename_axis("Locus_ID")
+    annotation["Description"] = "A protein."
     genes = pd.read_csv(rice / "counts.tsv.gz", sep="\t")["gene_id"]
     gff = "".join(f"1\tRAP\tgene\t{9 * n + 1}\t{9 * n + 5}\t.\t+\t.\tID=gene:{gene}\n" for n, gene in enumerate(genes))
     links = (rice / "string_links_subset.txt.gz").read_bytes()

@@ -96,7 +96,7 @@ def test_the_app_serves_a_model_that_had_no_labels(from_proteins, saved):
     client = create_app(Service(SavedModel(saved / "model"), 1), None).test_client()
     best = from_proteins["drought"].ranking.index[0]
     assert "likely orthologue of Cress" in client.get(f"/genes/{best}").text
-    assert f"&gt;{best}" in client.get("/?example=proteins").text
+    assert f"&gt;{best}" in client.get("/score?example=proteins").text
     page = client.post("/", data={"query": ">mine\nMELKWHHPRSAAKLLP"}, follow_redirects=True)
     assert "untested in this one" in page.text
     assert json.loads(client.get("/api/model").text, parse_constant=pytest.fail)

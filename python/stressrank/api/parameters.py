@@ -28,8 +28,15 @@ class Parameters(TypedDict, total=False):
     control : The reference condition in the sample sheet. A sole CK, WW, Mock or Ctrl is found by itself.
     covariates : Further columns of the sample sheet to adjust for, comma separated.
     trust_samples : Samples whose condition is right although their counts look like another's, comma separated.
-    gff : Gene annotation, GFF3 or GTF.
+    gff : Gene annotation, GFF3 or GTF. Without reads, a table of gene_id, chrom, start and end will do.
     proteins : Protein FASTA. Gives families too, where --families is not given.
+    gene_names : Tables of gene_id with symbol, synonyms or description. They are shown and matched, and are never
+        evidence.
+    term_names : Tables of term and name, for the reasons.
+    gene_link : A gene's page in your species' database, with {gene} in place of its ID.
+    gwas : Results of GAPIT, TASSEL, PLINK or GEMMA. Each peak becomes a region to rank within.
+    window : How many bases a region reaches beyond a peak's outermost significant markers.
+    gwas_p : The p-value up to which a marker is significant. Without it, 0.05 over the number of markers.
     regions : Rank within QTL or GWAS intervals (a BED file, or chr:start-end typed or in a file; these need --gff)
         or within gene lists.
     go_annotations : Genes and their GO IDs, as a table or GAF, for enrichment. They are not used as evidence.
@@ -59,6 +66,12 @@ class Parameters(TypedDict, total=False):
     trust_samples: Names
     gff: OneFile | None
     proteins: OneFile | None
+    gene_names: Tables
+    term_names: Tables
+    gene_link: FilePath | None
+    gwas: OneFile | None
+    window: int
+    gwas_p: float
     regions: OneFile | None
     go_annotations: OneFile | None
     go_obo: OneFile | None

@@ -24,12 +24,14 @@ class StressResult:
     Attributes
     ----------
     ranking : Every gene, best first, indexed by `gene_id`.
+    shortlist : The best new candidates, no two of one family.
     metrics : The model's and the baselines' figures on held-out genes.
     summary : The verdict's tests, the numbers of genes, and notes.
     regions, enrichment : None unless their inputs were given.
     """
 
     ranking: pd.DataFrame
+    shortlist: pd.DataFrame
     metrics: pd.DataFrame
     summary: dict[str, Any]
     regions: pd.DataFrame | None
@@ -102,6 +104,7 @@ def _read(folder: Path) -> StressResult:
     tables = {path.stem: pd.read_parquet(path) for path in folder.glob("*.parquet")}
     return StressResult(
         ranking=tables["ranking"].set_index("gene_id"),
+        shortlist=tables["shortlist"].set_index("gene_id"),
         metrics=tables["metrics"],
         summary=read_json(folder / "summary.json"),
         regions=tables.get("regions"),

@@ -67,17 +67,32 @@ class Steps:
         shared = self._learning("learning.json")
         folds = self._run("folds", "folds", **shared, families=self._checked("families.parquet")) / "folds.parquet"
         self._keep(folds.parent, "features")
+        self._run(
+            "catalogue",
+            "catalogue",
+            genes=self._checked("genes.txt"),
+            names=self._checked("names.parquet"),
+            term_names=self._checked("term_names.json"),
+            layers=shared["layers"],
+            id_map=self.inputs.id_map,
+            labels=shared["labels"],
+            folds=folds,
+            samples=self._checked("samples.json"),
+            counts=self.work / "counts/counts.parquet",
+            gene_link=self.inputs.gene_link,
+        )
+        shared |= {"clusters": [], "folds": folds, "catalogue": self._catalogue, "cpus": self.cpus}
         for stress in self.plan["stresses"]:
-            self._run("rank", "rank", **shared, stress=stress["name"], clusters=[], folds=folds, cpus=self.cpus)
+            self._run("rank", "rank", **shared, stress=stress["name"])
             shutil.copytree(self.work / "rank" / stress["id"], self.results / stress["id"])
             self._interpret(stress["id"])
 
     def finish(self, parameters: dict[str, Any]) -> None:
         """All that only a saved result needs."""
-        gene_table = self._run(
-            "gene-table", "gene_table", gene_ids=self._checked("gene_ids.txt"), layers=list(self.layers.values())
-        )
-        self._keep(gene_table, "features")
+        patterns = ("de_*.parquet", "interaction*.parquet", "modules_*.parquet")
+        of_genes = [path for pattern in patterns for path in sorted(self.results.glob(f"expression/{pattern}"))]
+        layers = list(self.layers.values())
+        self._run("gene-table", "results", names=self._checked("names.parquet"), layers=layers, tables=of_genes)
         if self._checked("references.faa"):
             self._find_motifs()
         if self.plan["jobs"]:
@@ -93,6 +108,7 @@ class Steps:
             references=self._checked("references.faa"),
             esm=self._esm,
             species=self._species("zip"),
+            catalogue=self._catalogue,
             id_map=self.inputs.id_map,
         )
         self._report(parameters)
@@ -163,7 +179,7 @@ class Steps:
     def _interpret(self, stress: str) -> None:
         inputs = self.inputs
         ranking = self.results / stress / "ranking.parquet"
-        if inputs.regions:
+        if self._checked("regions.parquet"):
             self._run("regions", f"results/{stress}", ranking=ranking, regions=self._checked("regions.parquet"))
         if inputs.go_obo:
             folder = self._run(
@@ -211,15 +227,22 @@ class Steps:
         for pattern in ("expression/*.parquet", "features/columns.parquet", "motifs/*.parquet"):
             for path in self.results.glob(pattern):
                 shutil.copy(path, tables)
+        if markers := self._checked("markers.parquet"):
+            shutil.copy(markers, tables)
         self._run(
             "report",
             "results",
             stresses=[self.results / stress["id"] for stress in self.plan["stresses"]],
             tables=tables,
+            catalogue=self._catalogue,
             findings=self.findings,
             parameters=info / "parameters.json",
             versions=info / "versions.yml",
         )
+
+    @property
+    def _catalogue(self) -> Path:
+        return self.work / "catalogue/catalogue.parquet"
 
     @property
     def findings(self) -> list[Path]:

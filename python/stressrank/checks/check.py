@@ -6,14 +6,15 @@ from stressrank.checks.checked import Checked
 from stressrank.checks.genes import check_genes
 from stressrank.checks.labels import check_labels, check_labels_alone
 from stressrank.checks.learning import check_learning, check_model
+from stressrank.checks.names import check_names
 from stressrank.checks.references import link_references, read_references
+from stressrank.checks.regions import check_regions
 from stressrank.checks.sources import check_sources, sources_to_run
 from stressrank.errors import InputError, Problems
 from stressrank.io.families import read_users_families
 from stressrank.io.ids import GeneIndex
 from stressrank.io.ontology import read_annotations, read_ontology
 from stressrank.io.readings import collecting
-from stressrank.io.regions import read_regions
 from stressrank.protocol import read_protocol
 from stressrank.saved.opening import open_folder
 from stressrank.settings.inputs import Inputs, checked_parameters
@@ -29,6 +30,7 @@ def check_inputs(inputs: Inputs, problems: Problems) -> Checked:
         _read_protocol_and_model(inputs, checked, problems)
         check_genes(inputs, checked, problems)
         if checked.index:
+            checked.index = check_names(inputs, checked.index, checked, problems)
             read_references(inputs, checked.index, checked, problems)
         checked.sources = sources_to_run(inputs, checked)
         if checked.index:
@@ -53,7 +55,7 @@ def _check_parameters(inputs: Inputs, problems: Problems) -> None:
         is_given = values[name] and values[name] != parameter.default
         if is_given and parameter.needs and not values[parameter.needs]:
             problems.add(f"--{name} needs --{parameter.needs}.")
-    for name in ("stress", "regions"):
+    for name in ("stress", "regions", "gwas"):
         if values[name] and not (inputs.labels or inputs.reference or inputs.model):
             problems.add(f"--{name} needs --labels, --reference or --model.")
     if inputs.orthologs and not (inputs.reference or inputs.model):
@@ -94,12 +96,7 @@ def _check_against_genes(inputs: Inputs, index: GeneIndex, checked: Checked, pro
     if inputs.go_annotations:
         with problems.collect():
             read_annotations(inputs.go_annotations, index)
-    annotation_is_faulty = inputs.gff and checked.exons is None
-    if inputs.regions and not annotation_is_faulty:
-        with problems.collect():
-            checked.regions, matches, notes = read_regions(inputs.regions, index, checked.exons)
-            checked.findings.matches += matches
-            checked.findings.notes += notes
+    check_regions(inputs, index, checked, problems)
     if inputs.families:
         with problems.collect():
             _check_families(inputs.families, index, checked)

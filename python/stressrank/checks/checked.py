@@ -34,7 +34,12 @@ class Checked:
     proteins: dict[int, str] = field(default_factory=dict)
     references: dict[int, str] = field(default_factory=dict)
     exons: pd.DataFrame | None = None
+    # Names as the annotation and the proteins' headers state them, and then a row for each gene, with its position.
+    stated_names: list[pd.DataFrame] = field(default_factory=list)
+    names: pd.DataFrame | None = None
+    term_names: dict[str, str] = field(default_factory=dict)
     regions: pd.DataFrame | None = None
+    markers: pd.DataFrame | None = None
     # The sources that will run.
     sources: list[Source] = field(default_factory=list)
     # For each file of evidence, the genes that it may know something about.

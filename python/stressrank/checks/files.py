@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from stressrank.checks.checked import Checked
+from stressrank.core.catalogue import NAMES
 from stressrank.core.labels import Labels
 from stressrank.core.parameters import Origin, parameters_of
 from stressrank.io.files import safe_name, write_json, write_lines
@@ -33,9 +33,14 @@ def write_checked(checked: Checked, folder: Path) -> None:
     if checked.index:
         checked.index.save(folder / "genes.txt")
         write_lines(checked.index.genes, folder / "gene_ids.txt")
+    if checked.names is not None:
+        checked.names.to_parquet(folder / "names.parquet")
+        write_json(checked.term_names, folder / "term_names.json")
         if checked.regions is not None:
-            gene_ids = np.array(checked.index.genes)[checked.regions["gene"]]
-            checked.regions[["region"]].assign(gene_id=gene_ids).to_parquet(folder / "regions.parquet", index=False)
+            places = checked.names.drop(columns=NAMES)
+            checked.regions.join(places, on="gene").drop(columns="gene").to_parquet(folder / "regions.parquet")
+    if checked.markers is not None:
+        checked.markers.to_parquet(folder / "markers.parquet", index=False)
     if checked.counts is not None:
         as_count_table(checked.counts).to_parquet(folder / "counts.parquet")
     if checked.families is not None:

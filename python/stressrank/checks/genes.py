@@ -12,6 +12,7 @@ from stressrank.checks.checked import Checked
 from stressrank.checks.transcriptome import check_transcriptome, join_counts
 from stressrank.errors import InputError, Problems
 from stressrank.io.annotation import read_annotation
+from stressrank.io.gene_names import COLUMNS, names_in_headers, tidy_description
 from stressrank.io.genome import fasta_lengths
 from stressrank.io.id_map import IdMap, read_id_map
 from stressrank.io.id_systems import folded
@@ -19,6 +20,7 @@ from stressrank.io.identity import Listing, gather_genes
 from stressrank.io.ids import GeneIndex
 from stressrank.io.labels import read_labels
 from stressrank.io.limits import TERMS
+from stressrank.io.positions import is_table_of_positions, read_positions
 from stressrank.io.proteins import longest_isoforms, read_records
 from stressrank.io.tables import open_table
 from stressrank.reads.reference import place_on_genome
@@ -71,7 +73,12 @@ def _check_annotation(inputs: Inputs, checked: Checked, problems: Problems) -> l
     listings = []
     if inputs.gff:
         with problems.collect():
-            annotation = read_annotation(inputs.gff)
+            is_table = is_table_of_positions(inputs.gff)
+            if is_table and inputs.fasta:
+                raise InputError(f"{inputs.gff.name} is a table of positions. To count reads, give GFF3 or GTF.")
+            annotation = read_positions(inputs.gff) if is_table else read_annotation(inputs.gff)
+            names = [(gene, symbol, tidy_description(text), None) for gene, symbol, text in annotation.names]
+            checked.stated_names.append(pd.DataFrame(names, columns=COLUMNS))
             checked.exons = annotation.exons
             listings.append(annotation.listing)
             if inputs.fasta:
@@ -86,6 +93,8 @@ def _join_proteins(records: Listing, genes: dict[str, str], index: GeneIndex, ch
     shortest_first = sorted(pairs.itertuples(index=False), key=lambda pair: len(letters[pair.row]))
     checked.proteins = dict(sorted({gene: letters[row] for row, gene in shortest_first}.items()))
     checked.findings.notes += proteins.notes
+    names = names_in_headers(records.headers)
+    checked.stated_names.append(names.assign(gene_id=names["gene_id"].map(genes)))
     checked.findings.matches.append(match)
     checked.coverage.append(np.isin(np.arange(len(index)), pairs["gene"]))
 

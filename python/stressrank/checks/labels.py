@@ -23,6 +23,7 @@ MAX_STRESSES = 50
 _UNMATCHED_NAMED = 40
 _TAKEN_FOLDERS = TOP_FILES | {
     "code.zip",
+    "all_stresses.tsv",
     "simulated_inputs",
     "alignments",
     "counts",

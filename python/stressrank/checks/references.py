@@ -68,7 +68,8 @@ def _with_orthologues(reference: Reference, tables: list[pd.DataFrame]) -> Refer
     pairs = pd.concat(tables, ignore_index=True)
     known_ids = GeneIndex(reference.genes["gene_id"].tolist())
     further = [name for name in pairs["gene_id"].unique() if not known_ids.find(name)]
-    added = pd.DataFrame({"gene_id": pd.Series(further, dtype="str"), "is_listed": True, "sequence": "", "symbol": ""})
+    added = pd.DataFrame({"gene_id": pd.Series(further, dtype="str"), "is_listed": True})
+    added = added.assign(sequence="", symbol="", description="")
     genes = pd.concat([reference.genes, added], ignore_index=True)
 
     found = GeneIndex(genes["gene_id"].tolist()).pairs(pairs["gene_id"])

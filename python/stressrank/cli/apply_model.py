@@ -1,13 +1,16 @@
 from pathlib import Path
 
 import click
+import numpy as np
 import pandas as pd
 
 from stressrank.cli import options
 from stressrank.core.blocks import NO_ROW
+from stressrank.core.catalogue import Catalogue
 from stressrank.core.layers import load_layers
 from stressrank.evaluate.ranking import in_rank_order
 from stressrank.evaluate.verdict import untested
+from stressrank.interpret.choosing import describe_ranking, shortlist
 from stressrank.io.files import read_lines, safe_name, write_json
 from stressrank.io.tables import write_result
 from stressrank.saved.model import SavedModel
@@ -21,6 +24,7 @@ from stressrank.saved.model import SavedModel
 @options.layers
 @options.seed
 @options.cpus
+@options.catalogue
 @options.outdir
 def command(
     model: Path,
@@ -30,6 +34,7 @@ def command(
     layers: list[Path],
     seed: int,
     cpus: int,
+    catalogue: Path | None,
     outdir: Path,
 ) -> None:
     """Rank every gene for one stress with a saved model."""
@@ -45,7 +50,11 @@ def command(
             f"{own:,} of these {len(names):,} genes were recognised as the model's own. If the others are too, under "
             "other IDs, give --id_map."
         )
-    write_result(in_rank_order(saved.score(stress, scorer, evidence, names, cpus), seed), folder / "ranking.tsv")
+    ranking = in_rank_order(saved.score(stress, scorer, evidence, names, cpus), seed)
+    known = {name: np.isin(evidence.positions, rows).nonzero()[0].tolist() for name, rows in saved.labels.known.items()}
+    ranking = describe_ranking(ranking, Catalogue.load_or_bare(catalogue, names), known, stress)
+    write_result(ranking, folder / "ranking.tsv")
+    write_result(shortlist(ranking), folder / "shortlist.tsv")
 
     # Nothing was measured on these genes, so the model's own figures stand apart.
     of_training = pd.DataFrame(scorer.metrics or None, columns=None if scorer.metrics else ["folds", "method"])

@@ -29,5 +29,6 @@ def command(
     annotations, match = read_annotations(go_annotations, index)
     processes = Processes.of(annotations, len(index), read_ontology(go_obo))
     order = pd.Index(read_lines(gene_ids)).get_indexer(ranked["gene_id"])
-    write_result(enrich(processes, order, ranked["known"].to_numpy() == 1), outdir / "enrichment.tsv")
+    table = enrich(processes, order, ranked["known"].to_numpy() == 1, ranked["gene_id"].to_numpy(object))
+    write_result(table, outdir / "enrichment.tsv")
     Findings(processes.notes, [match]).save(outdir)

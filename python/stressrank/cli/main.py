@@ -37,6 +37,7 @@ COMMANDS = {
         "layer": "Build one source's layer of evidence.",
         "gene-table": "Join the layers into one table.",
         "folds": "Deal the genes into folds.",
+        "catalogue": "Gather what is shown about each gene.",
         "rank": "Evaluate a model and rank every gene for one stress.",
         "study": "Run one job of a protocol's study.",
         "study-tables": "Join a study's jobs into its tables.",

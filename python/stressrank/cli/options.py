@@ -27,5 +27,7 @@ exclude = click.option("--exclude", type=FILE, help="Table of genes to leave out
 numbered_proteins = click.option("--proteins", type=FILE, required=True, help="From `stressrank check`.")
 output = click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
 gene_ids = click.option("--gene_ids", type=FILE, required=True, help="gene_ids.txt from `stressrank check`.")
+names = click.option("--names", type=FILE, required=True, help="names.parquet from `stressrank check`.")
+catalogue = click.option("--catalogue", type=FILE, help="From `stressrank catalogue`. Without it, genes have only IDs.")
 ranking = click.option("--ranking", type=FILE, required=True, help="ranking.parquet from `stressrank rank`.")
 model = click.option("--model", type=FOLDER, required=True, help="A run's `model` folder.")

@@ -5,6 +5,7 @@ import click
 from stressrank.cli import options
 from stressrank.io.tables import write_table
 from stressrank.papers.sections import study_sections
+from stressrank.report.candidates import all_stresses
 from stressrank.report.page import match_tables, render_report
 from stressrank.report.results import read_results
 
@@ -15,12 +16,21 @@ from stressrank.report.results import read_results
 @click.option("--findings", type=options.FILE, multiple=True)
 @click.option("--parameters", type=options.FILE, required=True)
 @click.option("--versions", type=options.FILE, required=True)
+@options.catalogue
 @options.outdir
 def command(
-    stresses: list[Path], tables: Path, findings: list[Path], parameters: Path, versions: Path, outdir: Path
+    stresses: list[Path],
+    tables: Path,
+    findings: list[Path],
+    parameters: Path,
+    versions: Path,
+    catalogue: Path | None,
+    outdir: Path,
 ) -> None:
-    """Write report.html, its figures, and the record of ID matches."""
-    results = read_results(stresses, tables, findings, parameters, versions)
+    """Write report.html, its figures, the table of all stresses, and the record of ID matches."""
+    results = read_results(stresses, tables, findings, parameters, versions, catalogue)
+    if results.stresses[1:]:
+        write_table(all_stresses(results.rankings), outdir / "all_stresses.tsv")
     for name, table in match_tables(results.findings.matches).items():
         write_table(table, outdir / "features" / f"{name}.tsv")
     page = render_report(results, outdir / "figures", study_sections)

@@ -15,6 +15,7 @@ from stressrank.saved.folder import ModelParts, write_model
 @click.option("--references", type=options.FILE)
 @click.option("--esm", type=options.FOLDER)
 @click.option("--species", type=options.FILE, multiple=True, help="From `stressrank check`.")
+@options.catalogue
 @options.id_map
 @click.option("--simulated", type=bool, default=False)
 @options.outdir
@@ -27,10 +28,11 @@ def command(
     references: Path | None,
     esm: Path | None,
     species: list[Path],
+    catalogue: Path | None,
     id_map: Path | None,
     simulated: bool,
     outdir: Path,
 ) -> None:
     """Gather all that is needed to score again, or to fit again, and seal it with checksums."""
-    parts = ModelParts(scorers, labels, genes, protocol, layers, references, esm, id_map, species)
+    parts = ModelParts(scorers, labels, genes, protocol, layers, references, esm, id_map, species, catalogue)
     write_model(parts, outdir, simulated)

@@ -39,6 +39,10 @@ class Columns(Block):
     depth_dependent: list[str] = field(default_factory=list)
     # The columns only count each gene's sets, so they are counted again when a set is left out.
     counts_sets: bool = False
+    # What reasons call a column, if not by its name: a phrase such as "number of partners".
+    subjects: dict[str, str] = field(default_factory=dict)
+    # For a column about a change in expression: the column of its log2 fold change, which has the subject.
+    changes: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.table.index.equals(pd.RangeIndex(len(self.table))):
@@ -67,6 +71,8 @@ class Columns(Block):
             file_names={new(name): file for name, file in self.file_names.items()},
             depth_dependent=[new(name) for name in self.depth_dependent],
             counts_sets=self.counts_sets,
+            subjects={new(name): subject for name, subject in self.subjects.items()},
+            changes={new(name): new(change) for name, change in self.changes.items()},
         )
 
 
@@ -226,6 +232,15 @@ class Prior(Block):
 @dataclass(frozen=True)
 class StressResponses(Block):
     """Genes by stresses: how expression answers, as a normal score with up positive. It goes with a `Prior`."""
+
+    table: pd.DataFrame
+    # To show beside it: the median, with 0 for a comparison in which the change is not significant.
+    log2_fold_change: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Descriptions(Block):
+    """A `description` for each gene that the user's files leave without one, or an empty text."""
 
     table: pd.DataFrame
 

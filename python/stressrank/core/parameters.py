@@ -119,7 +119,7 @@ def whole_number(description: str, default: int | None, **details: Unpack[Detail
     return Parameter(Kind.WHOLE_NUMBER, description, default, **details).as_field()
 
 
-def number(description: str, default: float, **details: Unpack[Details]) -> Any:
+def number(description: str, default: float | None, **details: Unpack[Details]) -> Any:
     return Parameter(Kind.NUMBER, description, default, **details).as_field()
 
 

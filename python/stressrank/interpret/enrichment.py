@@ -11,6 +11,9 @@ from stressrank.io.ontology import Ontology
 
 TOP_SHARE = 0.05
 MAX_FDR = 0.05
+_ROOT = "GO:0008150"
+# Of the top genes that either term has, the share that both have.
+_SAME_GENES = 0.5
 POOLED = "all top genes"
 NEW_CANDIDATES = "new candidates"
 
@@ -60,15 +63,36 @@ class Processes:
         return table.sort_values(["pvalue", "fold_enrichment"], ascending=[True, False])
 
 
-def enrich(processes: Processes, ranked: np.ndarray, known: np.ndarray) -> pd.DataFrame:
-    """`ranked` lists the genes best first, and `known` marks them in that order."""
+def enrich(processes: Processes, ranked: np.ndarray, known: np.ndarray, names: np.ndarray) -> pd.DataFrame:
+    """`ranked` lists the genes best first. `known` marks them, and `names` names them, in that order."""
     top = np.arange(len(ranked)) < np.ceil(TOP_SHARE * len(ranked))
     # Top genes are better annotated than the rest, which would make every general process seem enriched.
     annotated = processes.member[ranked].sum(axis=1) > 0
-    sets = {POOLED: annotated, NEW_CANDIDATES: annotated & ~known}
-    tables = {name: processes.test(ranked[top & kept], ranked[kept]) for name, kept in sets.items()}
-    table = pd.concat(tables, names=["genes"]).reset_index("genes")
-    return table[table["fdr"] <= MAX_FDR]
+    tables = {}
+    for name, kept in {POOLED: annotated, NEW_CANDIDATES: annotated & ~known}.items():
+        table = processes.test(ranked[top & kept], ranked[kept])
+        table = table[(table["fdr"] <= MAX_FDR) & (table["term"] != _ROOT)]
+        has_process = processes.member[ranked[top & kept]][:, table.index].toarray()
+        tables[name] = table.assign(
+            repeats=_repeated_terms(has_process, table["term"].tolist()),
+            gene_ids=[", ".join(names[top & kept][column]) for column in has_process.T],
+        )
+    return pd.concat(tables, names=["genes"]).reset_index("genes")
+
+
+def _repeated_terms(has_process: np.ndarray, terms: list[str]) -> list[str]:
+    """For each term, a more significant one that rests on much the same genes, or an empty text."""
+    sizes = has_process.sum(axis=0)
+    shared = has_process.T.astype(np.float32) @ has_process.astype(np.float32)
+    overlaps = shared / (sizes[:, None] + sizes - shared)
+    distinct: list[int] = []
+    repeated = []
+    for place in range(len(terms)):
+        earlier = next((other for other in distinct if overlaps[place, other] >= _SAME_GENES), None)
+        repeated.append("" if earlier is None else terms[earlier])
+        if earlier is None:
+            distinct.append(place)
+    return repeated
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, ...]) -> sparse.csr_array:

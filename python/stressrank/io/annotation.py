@@ -21,8 +21,9 @@ _PRODUCTS = {"protein", "polypeptide"}
 _NAMES = "gene_id|transcript_id|protein_id|locus_tag|gene_name|gene"
 _GTF_ID = re.compile(rf'(?:^|;)\s*({_NAMES})\s+"?([^";]+)')
 _GFF_ID = re.compile(
-    rf"(?:^|;)\s*(ID|Parent|Name|geneID|Locus_id|Derives_from|Alias|Accession|Protein_Accession|{_NAMES})=([^;]+)"
+    rf"(?:^|;)\s*(ID|Parent|Name|symbol|geneID|Locus_id|Derives_from|Alias|Accession|Protein_Accession|{_NAMES})=([^;]+)"
 )
+_DESCRIPTION = re.compile(r'(?:^|;)\s*(?:description|product|Note|full_name)(?:=| ")([^";]+)')
 # Where a transcript has no exons its coding parts stand in, and where a gene has neither, its whole span.
 _EXON = 0
 _CODING = 1
@@ -38,6 +39,7 @@ class _Feature:
     end: int
     strand: str
     ids: dict[str, str]
+    description: str
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Annotation:
     exons: pd.DataFrame
     # The genes, with the names that it gives their transcripts and proteins.
     listing: Listing
+    # Gene, symbol and description.
+    names: list[tuple[str, str, str]]
 
 
 def read_annotation(path: Path) -> Annotation:
@@ -56,7 +60,18 @@ def read_annotation(path: Path) -> Annotation:
     exons = _exons(path, rows)
     record(path.name, "a gene annotation in " + ("GFF3" if is_gff else "GTF"), ["genes", "transcripts", "exons", "CDS"])
     genes = exons["gene"].unique().tolist()
-    return Annotation(exons, Listing(path.name, genes, "annotation", other_names=_other_names(rows, features)))
+    listing = Listing(path.name, genes, "annotation", other_names=_other_names(rows, features))
+    return Annotation(exons, listing, list(dict.fromkeys(_names(rows))))
+
+
+def _names(rows: list[tuple[str, str, _Feature]]) -> Iterator[tuple[str, str, str]]:
+    for gene, _, feature in rows:
+        ids = feature.ids
+        symbol = ids.get("gene_name") or ids.get("symbol") or ids.get("gene") or ""
+        if feature.kind.endswith("gene"):
+            symbol = symbol or ids.get("Name", "")
+        if symbol or feature.description:
+            yield gene, unquote(symbol), unquote(feature.description)
 
 
 def _other_names(rows: list[tuple[str, str, _Feature]], features: list[_Feature]) -> list[tuple[str, str]]:
@@ -127,7 +142,9 @@ def _features(path: Path) -> Iterator[_Feature]:
             if not 1 <= first <= last < 2**40:
                 raise InputError(f"{path.name}, line {number}: {start} to {end} is not a range of positions.")
             ids = dict(_GFF_ID.findall(attributes) or _GTF_ID.findall(attributes))
-            yield _Feature(number, sequence, kind.lower(), first, last, strand if strand in "+-" else ".", ids)
+            described = _DESCRIPTION.search(attributes) if kind != "exon" else None
+            strand = strand if strand in "+-" else "."
+            yield _Feature(number, sequence, kind.lower(), first, last, strand, ids, described[1] if described else "")
 
 
 def _gtf_rows(path: Path, features: list[_Feature]) -> Iterator[tuple[str, str, _Feature]]:

@@ -36,6 +36,8 @@ class Listing:
     # Further names, each with one of `ids`.
     other_names: Sequence[tuple[str, str]] = ()
     sequences: Mapping[str, str] = field(default_factory=dict)
+    # What follows each ID in a FASTA file.
+    headers: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass

@@ -17,7 +17,7 @@ from stressrank.io.readings import record
 from stressrank.io.tables import NO_VALUE, Table
 
 REGION_HEADINGS = ("region", "qtl", "qtl_name", "qtl_id", "mqtl", "name", "id")
-SEQUENCE_HEADINGS = ("chrom", "chr", "chromosome", "seqnames", "seqid", "scaffold")
+SEQUENCE_HEADINGS = ("chrom", "chr", "chromosome", "seqnames", "seqid", "scaffold", "chromosome_scaffold_name")
 _BASES = {"": 1, "bp": 1, "kb": 10**3, "kbp": 10**3, "mb": 10**6, "mbp": 10**6}
 _UNIT = r"(?i:[km]bp?|bp)"
 _DASH = r"\s*(?:-|\u2013|\u2014|~|\.\.)\s*"
@@ -98,7 +98,7 @@ def _position_cells(table: Table) -> tuple[pd.DataFrame, list]:
             return cells.set_axis([heading, f"{heading} "], axis=1), [heading]
         raise InputError(
             f"{table.name} has single positions, as markers do. A marker needs a window round it: add the columns "
-            "start and end, such as 100,000 bases to either side."
+            "start and end, such as 100,000 bases to either side. Or give association results as --gwas."
         )
     if any("cm" in re.findall(r"[a-z]+", heading_key(str(heading))) for heading in table.cells):
         raise InputError(f"{table.name} has positions in cM. Give them in bases or Mb, on the annotation's genome.")

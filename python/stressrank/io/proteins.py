@@ -90,6 +90,7 @@ def parse_records(lines: Iterable[str], source: str) -> Listing:
     sequences: dict[str, str] = {}
     gene_of: dict[str, str] = {}
     other_names = []
+    headers = {}
     nucleotides = []
     for (number, header, letters), name in zip(records, names, strict=True):
         where = f"{source}, line {number}"
@@ -109,6 +110,8 @@ def parse_records(lines: Iterable[str], source: str) -> Listing:
             gene_of[name] = gene or header.split()[0]
             gene_of.setdefault(header.split()[0], gene_of[name])
         sequences[name] = letters
+        if rest := header.removeprefix(name).strip():
+            headers[name] = rest
         if gene:
             gene_of[name] = gene
         other_names += [(other, name) for other in _OTHER_ID_TAG.findall(header)]
@@ -119,7 +122,7 @@ def parse_records(lines: Iterable[str], source: str) -> Listing:
         raise InputError(f"{source} holds no sequences.")
     gene_of |= {other: gene_of[name] for other, name in other_names if name in gene_of}
     record(source, "proteins in FASTA", ["names", "sequences", *(["the genes in the headers"] if gene_of else [])])
-    return Listing(source, list(sequences), "transcripts", gene_of, other_names, sequences)
+    return Listing(source, list(sequences), "transcripts", gene_of, other_names, sequences, headers)
 
 
 def write_fasta(sequences: Mapping[str, str] | Mapping[int, str], path: Path) -> None:

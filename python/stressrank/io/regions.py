@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from stressrank.errors import InputError, examples
+from stressrank.errors import InputError
 from stressrank.io.files import stem
 from stressrank.io.gene_columns import gene_heading, gene_ids, gene_rows
-from stressrank.io.genome import sequence_key
 from stressrank.io.ids import GeneIndex, Match
 from stressrank.io.intervals import (
     REGION_HEADINGS,
@@ -18,6 +17,7 @@ from stressrank.io.intervals import (
     position_headings,
     written_intervals,
 )
+from stressrank.io.positions import gene_spans, genes_within
 from stressrank.io.readings import record
 from stressrank.io.tables import GENE_HEADINGS, Table, open_table, read_table
 
@@ -87,31 +87,5 @@ def _genes_within(
 ) -> tuple[pd.DataFrame, list[Match], list[str]]:
     if exons is None:
         raise InputError(f"{source} holds intervals, which need --gff to say where the genes lie.")
-    spans = exons.groupby(["gene", "sequence"], as_index=False).agg(start=("start", "min"), end=("end", "max"))
-    pairs = index.pairs(spans["gene"])
-    by_sequence = dict(list(spans.iloc[pairs["row"]].assign(gene=pairs["gene"].to_numpy()).groupby("sequence")))
-    keys = pd.Series(list(by_sequence), [*map(sequence_key, by_sequence)])
-    by_key = keys[~keys.index.duplicated(keep=False)].to_dict()
-    rows = []
-    for interval in intervals.itertuples():
-        where = f"{source}, line {interval.Index}"
-        if interval.start > interval.end:
-            raise InputError(f"{where}: the interval ends before it starts.")
-        name = interval.sequence if interval.sequence in by_sequence else by_key.get(sequence_key(interval.sequence))
-        if name is None:
-            raise InputError(
-                f"{where}: the annotation has no sequence '{interval.sequence}'. It has {examples(by_sequence)}."
-            )
-        genes = by_sequence[name]
-        rows += [
-            (interval.region, gene)
-            for gene in genes["gene"][(genes["start"] <= interval.end) & (genes["end"] >= interval.start)]
-        ]
-    found = pd.DataFrame(rows, columns=["region", "gene"])
-    if found.empty:
-        raise InputError(
-            f"{source}: no gene lies in any of its intervals. Positions are in bases, on the annotation's genome."
-        )
-    empty = intervals["region"][~intervals["region"].isin(found["region"].unique())]
-    notes = [] if empty.empty else [f"{source}: no gene lies in {examples(empty)}."]
+    found, notes = genes_within(intervals, gene_spans(exons, index), source)
     return found, [], notes

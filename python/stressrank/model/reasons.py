@@ -10,8 +10,9 @@ from scipy import sparse
 from stressrank.core.blocks import Hits, Network, Prior, Sets, StressResponses, Vectors
 from stressrank.core.evidence import Evidence, Genes
 from stressrank.core.labels import POSITIVE
-from stressrank.core.scales import MISSING, Scales
+from stressrank.core.scales import Scales
 from stressrank.core.stored import Stored
+from stressrank.model.column_words import ColumnWords
 from stressrank.model.features import Feature, Reading
 from stressrank.model.homologues import Homologues
 from stressrank.model.votes import ANY_STRESS, THIS_STRESS, VOTING, Votes
@@ -56,9 +57,19 @@ class Reasons(Stored):
         """Columns: the leading features with what each adds to the log odds, and the nearest known gene."""
         genes = Genes.all(evidence)
         sets = {layer: evidence.sets(layer).named(names) for layer, names in self.set_names.items()}
-        reasons = self._leading_reasons(genes, sets, parts, features)
+        reasons = self._leading_reasons(genes, sets, *self._by_topic(evidence, parts, features))
         nearest = pd.concat([self._nearest_known(batch, sets) for batch in genes.batches(_GENES_PER_BATCH)])
         return {"reasons": reasons} | nearest.to_dict("list")
+
+    def _by_topic(self, evidence: Evidence, parts: np.ndarray, features: list[Feature]) -> tuple[np.ndarray, list]:
+        """Features that would be put in the same words are added up, and the first of them speaks for all."""
+        columns = ColumnWords(evidence, self.scales)
+        places: dict[object, list[int]] = {}
+        for place, feature in enumerate(features):
+            topic = columns.topic(feature.name) if feature.reading is Reading.COLUMN else feature
+            places.setdefault(topic, []).append(place)
+        summed = np.column_stack([parts[:, own].sum(axis=1) for own in places.values()])
+        return summed, [features[own[0]] for own in places.values()]
 
     def _leading_reasons(
         self, genes: Genes, sets: dict[str, sparse.csr_array], parts: np.ndarray, features: list[Feature]
@@ -71,22 +82,24 @@ class Reasons(Stored):
             if len(rows):
                 sizes = parts[rows, column]
                 words = self._words(features[column], genes[rows], sets, sizes)
-                phrases[rows, places] = [f"{said} ({size:+.2f})" for said, size in zip(words, sizes, strict=True)]
+                phrases[rows, places] = [
+                    said and f"{said} ({size:+.2f})" for said, size in zip(words, sizes, strict=True)
+                ]
         return [SEPARATOR.join(phrase for phrase in row if phrase) for row in phrases]
 
     def _words(self, feature: Feature, genes: Genes, sets: dict[str, sparse.csr_array], sizes: np.ndarray) -> list[str]:
         evidence = genes.evidence
         match feature.reading:
             case Reading.COLUMN:
-                return self._on_column(genes, feature.name)
+                return ColumnWords(evidence, self.scales).words(feature.name, genes.rows)
             case Reading.SET_MATES:
-                return ["the evidence on other genes with its terms"] * len(genes)
+                return [_on_set_mates(size) for size in sizes]
             case Reading.SETS:
                 return self._on_sets(genes, feature.layer, sets, sizes)
             case Reading.NETWORK:
-                return self._on_partners(genes, evidence.blocks(Network)[feature.layer])
+                return self._on_partners(genes, evidence.blocks(Network)[feature.layer], sizes)
             case Reading.HITS:
-                return self._on_hits(genes, evidence.blocks(Hits)[feature.layer])
+                return self._on_hits(genes, evidence.blocks(Hits)[feature.layer], sizes)
             case Reading.PRIOR:
                 prior = evidence.blocks(Prior)[feature.layer]
                 return prior.words[prior.nearest_stress(self.votes.stress), feature.name].iloc[genes.rows].tolist()
@@ -96,46 +109,65 @@ class Reasons(Stored):
             case Reading.VECTORS:
                 return [evidence.blocks(Vectors)[feature.layer].reason] * len(genes)
 
-    def _on_column(self, genes: Genes, name: str) -> list[str]:
-        column = name.removesuffix(MISSING)
-        if column not in genes.evidence.columns:
-            return [name] * len(genes)
-        values = genes.evidence.columns[column].to_numpy()[genes.rows]
-        is_graded = name in self.scales.columns and self.scales.distinct_values[self.scales.columns.index(name)] > 2
-        levels = self.scales.scores_of(name, values) if is_graded else np.zeros(len(values))
-        return [_on_value(column, value, level) for value, level in zip(values, levels, strict=True)]
-
     def _on_sets(self, genes: Genes, layer: str, sets: dict[str, sparse.csr_array], sizes: np.ndarray) -> list[str]:
         """Names the set that most bears out the direction in which the sets moved the score."""
         if layer not in sets:
             # Other folds found that the whole layer gives the label away.
-            return [layer] * len(genes)
+            return [f"its {layer}"] * len(genes)
         members = sets[layer][genes.rows]
         tallies = self.votes.of_set_mates(genes, layer, members)
         enrichment = self.votes.enrichment(tallies)[:, THIS_STRESS]
         words = []
         for start, end, size in zip(members.indptr[:-1], members.indptr[1:], sizes, strict=True):
             if start == end:
-                words.append("no terms")
+                words.append("has no annotation")
                 continue
             telling = start + np.argmax(size * enrichment[start:end])
             name = self.set_names[layer][members.indices[telling]]
-            known, voting = tallies[telling, [THIS_STRESS, VOTING]]
-            words.append(f"term {name}: {known:.0f} of {voting:.0f} genes known")
+            known, labelled, voting = tallies[telling, [THIS_STRESS, ANY_STRESS, VOTING]]
+            if size < 0:
+                words.append(f"has {name}, where {known:.0f} of {voting:.0f} other genes are known for {self._stress}")
+            elif labelled:
+                words.append(f"has {name}, like {self._known_genes(known, labelled)} among {voting:.0f} with it")
+            else:
+                words.append("its annotation as a whole is like that of stress genes")
         return words
 
-    def _on_partners(self, genes: Genes, network: Network) -> list[str]:
-        tallies = self.votes.of_partners(genes, network)[:, [THIS_STRESS, VOTING]]
-        return [f"network: {known:.0f} of {voting:.0f} partners known" for known, voting in tallies]
+    def _on_partners(self, genes: Genes, network: Network, sizes: np.ndarray) -> list[str]:
+        words = []
+        for (known, labelled, _), size in zip(self.votes.of_partners(genes, network), sizes, strict=True):
+            if size < 0:
+                words.append(f"has {'few' if known else 'no'} known {self._stress} genes among its partners")
+            elif labelled:
+                words.append(f"interacts with {self._known_genes(known, labelled)}")
+            else:
+                words.append("its place in the interaction network is like that of known genes")
+        return words
 
-    def _on_hits(self, genes: Genes, hits: Hits) -> list[str]:
+    def _on_hits(self, genes: Genes, hits: Hits, sizes: np.ndarray) -> list[str]:
         homologues = Homologues(hits, self.votes)
         is_close = homologues.likeness(genes).tocsr() >= _LEAST_LIKENESS
         tallies = is_close @ homologues.tallies[:, [THIS_STRESS, ANY_STRESS]]
-        return [
-            f"labelled homologues: {known:.0f} of {labelled:.0f} known" if labelled else "no close labelled homologue"
-            for known, labelled in tallies
-        ]
+        words = []
+        for (known, labelled), size in zip(tallies, sizes, strict=True):
+            if not labelled:
+                words.append("its protein is close to no known stress gene's")
+            elif size > 0:
+                words.append(f"its protein is like those of {self._known_genes(known, labelled)}")
+            else:
+                words.append(f"of {labelled:.0f} stress genes with a like protein, {known:.0f} are for {self._stress}")
+        return words
+
+    @property
+    def _stress(self) -> str:
+        return self.votes.stress or "this stress"
+
+    def _known_genes(self, of_this_stress: float, of_any: float) -> str:
+        count = round(of_this_stress or of_any)
+        genes = "gene" if count == 1 else "genes"
+        return (
+            f"{count} known {self._stress} {genes}" if of_this_stress else f"{count} {genes} known for other stresses"
+        )
 
     def _nearest_known(self, genes: Genes, sets: dict[str, sparse.csr_array]) -> pd.DataFrame:
         """By protein where there is a homologue, and otherwise by the share of terms in common."""
@@ -172,13 +204,5 @@ def _on_response(stress: str, level: float) -> str:
     return f"its expression {'rises' if level > 0 else 'falls'} {how}more than most genes' under {stress}"
 
 
-def _on_value(column: str, value: float, level: float) -> str:
-    """`level` is the value's normal score."""
-    if np.isnan(value):
-        return column + MISSING
-    number = f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
-    if level > 1:
-        return f"{column} is high, {number}"
-    if level < -1:
-        return f"{column} is low, {number}"
-    return f"{column} is {number}"
+def _on_set_mates(size: float) -> str:
+    return f"other genes with its annotation {'look' if size > 0 else 'do not look'} like stress genes in your data"

@@ -62,6 +62,7 @@ class Source(Section):
 class Preset(Section):
     files: dict[str, Annotated[list[Source], ONE_OR_MORE, Field(min_length=1)]]
     drop_features: str = ""
+    gene_link: str = ""
 
     @field_validator("files")
     @classmethod

@@ -4,6 +4,7 @@ from itertools import cycle
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -12,6 +13,7 @@ from stressrank.report.style import BLUE, COLOURS, GREY, RED, Picture
 from stressrank.sources.expression.regulation import MAX_ADJUSTED_P, MIN_LOG2_FOLD_CHANGE, regulation
 
 _MAX_MODULES_SHOWN = 25
+_MAX_SAMPLES_NAMED = 48
 
 
 def expression_plots(results: Results) -> list[Picture]:
@@ -30,6 +32,8 @@ def _pca(places: pd.DataFrame) -> Picture:
     for axes, (stage, rows) in zip(figure.subplots(1, len(stages), squeeze=False)[0], stages.items(), strict=True):
         for study, own in rows.groupby("study"):
             axes.scatter(own["pc1"], own["pc2"], c=kinds[own.index].map(colours), marker=markers[study], alpha=0.85)
+        if len(rows) <= _MAX_SAMPLES_NAMED:
+            _name_samples(axes, rows)
         axes.set_xlabel(f"PC1 ({rows['pc1_share'].iloc[0]:.0%} of variance)")
         axes.set_ylabel(f"PC2 ({rows['pc2_share'].iloc[0]:.0%})")
         axes.set_title("After batch correction" if stage == "corrected" else "Raw counts")
@@ -38,6 +42,16 @@ def _pca(places: pd.DataFrame) -> Picture:
         keys |= {study: Line2D([], [], color=GREY, marker=marker, linestyle="") for study, marker in markers.items()}
     figure.legend(list(keys.values()), list(keys), loc="outside right upper", handlelength=1)
     return Picture("pca", "Samples by their first two principal components. Replicates should lie together.", figure)
+
+
+def _name_samples(axes: Axes, places: pd.DataFrame) -> None:
+    """Each name points inwards, to stay in the frame."""
+    axes.margins(0.1)
+    middle = (places["pc1"].min() + places["pc1"].max()) / 2
+    for sample in places.itertuples():
+        side, offset = ("left", 5) if sample.pc1 < middle else ("right", -5)
+        point = (sample.pc1, sample.pc2)
+        axes.annotate(sample.sample[:24], point, (offset, 0), textcoords="offset points", ha=side, va="center", size=6)
 
 
 def _volcano(name: str, results: pd.DataFrame) -> Picture:

@@ -22,19 +22,23 @@ _COLOURS = {
 
 
 def motif_logos(results: Results, folder: str) -> list[Picture]:
-    motifs = results.tables.get(f"motifs_{folder}", pd.DataFrame()).head(_SHOWN)
+    found = results.tables.get(f"motifs_{folder}", pd.DataFrame())
+    motifs = found.head(_SHOWN)
     if motifs.empty:
         return []
     frequencies = results.tables[f"frequencies_{folder}"].set_index(["motif", "position"])
     rows = -(-len(motifs) // _COLUMNS)
-    figure = Figure((10, 1.7 * rows))
+    figure = Figure((10, 2.1 * rows))
     for place, motif in enumerate(motifs.itertuples(), 1):
         axes = figure.add_subplot(rows, _COLUMNS, place)
         _draw_logo(axes, frequencies.loc[motif.motif])
         families = f"{motif.families} {'family' if motif.families == 1 else 'families'}"
         support = f"{motif.proteins} proteins in {families}, {motif.other_proteins} elsewhere"
-        axes.set_title(f"{support}; p = {motif.p_value:.0e}", size=8)
-    caption = "Motifs of the known proteins. One that is found in a single family marks that family, not the stress."
+        axes.set_title(f"{motif.consensus}\n{support}; p = {motif.p_value:.0e}", size=8)
+    caption = (
+        f"Motifs of the known proteins, {len(motifs)} of {len(found)} shown. One that is found in a single family "
+        "marks that family, not the stress."
+    )
     return [Picture(f"motifs_{folder}", caption, figure)]
 
 
@@ -47,4 +51,6 @@ def _draw_logo(axes: Axes, frequencies: pd.DataFrame) -> None:
                 box = Bbox.from_bounds(position - 0.46, top - height, 0.92, height)
                 placed = glyph.transformed(BboxTransform(glyph.get_extents(), box))
                 axes.add_artist(PathPatch(placed, color=_COLOURS.get(letter, "black"), linewidth=0))
-    axes.set(xlim=(0.4, len(frequencies) + 0.6), ylim=(0, 4.4), ylabel="bits", xticks=[])
+    axes.set(
+        xlim=(0.4, len(frequencies) + 0.6), ylim=(0, 4.4), ylabel="Bits", xlabel="Position", xticks=frequencies.index
+    )

@@ -39,14 +39,18 @@ def layer_importance(stress: StressResults) -> list[Picture]:
     return [Picture(f"layers_{stress.folder}", caption, figure)]
 
 
+def distinct_processes(enrichment: pd.DataFrame, genes: str) -> pd.DataFrame:
+    """The most significant of one set of genes, without those that are too general or repeat another."""
+    own = enrichment[(enrichment["genes"] == genes) & (enrichment["all_genes"] <= _MAX_PROCESS_SIZE)]
+    repeats_one_shown = own["repeats"].isin(own["term"])
+    return own[~repeats_one_shown].head(_PROCESSES_SHOWN)
+
+
 def enrichment_plots(stress: StressResults) -> list[Picture]:
-    table = stress.tables.get("enrichment")
-    if table is None or (table := table[table["all_genes"] <= _MAX_PROCESS_SIZE]).empty:
+    table = stress.tables["enrichment"]
+    shown = {name: distinct_processes(table, name).sort_values("fold_enrichment") for name in (NEW_CANDIDATES, POOLED)}
+    if all(rows.empty for rows in shown.values()):
         return []
-    shown = {
-        name: table[table["genes"] == name].head(_PROCESSES_SHOWN).sort_values("fold_enrichment")
-        for name in (NEW_CANDIDATES, POOLED)
-    }
     figure = Figure((10, 1.2 + 0.3 * max(map(len, shown.values()))))
     limits = {"vmin": -np.log10(MAX_FDR), "vmax": max(-np.log10(table["fdr"].min() + 1e-300), 2)}
     for axes, (name, rows) in zip(figure.subplots(1, 2), shown.items(), strict=True):

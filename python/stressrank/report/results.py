@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
+from stressrank.core.catalogue import Catalogue
 from stressrank.io.files import read_json
 from stressrank.io.findings import Findings
 
@@ -27,13 +28,23 @@ class Results:
     findings: Findings
     parameters: dict[str, Any]
     versions: dict[str, str]
+    catalogue: Catalogue
+
+    @property
+    def rankings(self) -> dict[str, pd.DataFrame]:
+        return {stress.summary["stress"]: stress.tables["ranking"] for stress in self.stresses}
 
     def starting_with(self, *prefixes: str) -> dict[str, pd.DataFrame]:
         return {name: table for name, table in self.tables.items() if name.startswith(prefixes)}
 
 
 def read_results(
-    stresses: Sequence[Path], tables: Path, findings: Sequence[Path], parameters: Path, versions: Path
+    stresses: Sequence[Path],
+    tables: Path,
+    findings: Sequence[Path],
+    parameters: Path,
+    versions: Path,
+    catalogue: Path | None,
 ) -> Results:
     """Several steps each write a folder of the stress's name."""
     ranked = []
@@ -49,6 +60,7 @@ def read_results(
         Findings.load(sorted(findings, key=Path.read_bytes)),
         read_json(parameters),
         yaml.safe_load(versions.read_text()),
+        Catalogue.load_or_bare(catalogue, ranked[0].tables["ranking"]["gene_id"].tolist() if ranked else []),
     )
 
 

@@ -43,7 +43,7 @@ class Picture:
 class Gallery:
     folder: Path
     # Bytes left for pictures in the page.
-    room: int = 4_500_000
+    room: int
 
     def add(self, picture: Picture) -> str:
         """Writes PDF and PNG. Gives an address that a page can embed, or nothing once the page is full."""

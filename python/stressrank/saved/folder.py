@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from stressrank.core.blocks import Block, Learnt, Sequences
+from stressrank.core.catalogue import Catalogue
 from stressrank.core.evidence import Evidence
 from stressrank.core.labels import Labels
 from stressrank.core.layers import Layer, for_bare_proteins, load_layers
@@ -31,10 +32,11 @@ _GENES = "genes.txt"
 _ID_MAP = "id_map.tsv"
 _REFERENCES = "references.faa"
 _PROTOCOL = "evidence.json"
+_CATALOGUE = "catalogue.parquet"
 _LAYERS = "_evidence"
 _SPECIES = "_species"
 # A stress's folder cannot have one of these names.
-TOP_FILES = {MANIFEST, _LABELS, _GENES, _ID_MAP, _REFERENCES, _PROTOCOL}
+TOP_FILES = {MANIFEST, _LABELS, _GENES, _ID_MAP, _REFERENCES, _PROTOCOL, _CATALOGUE}
 
 # In each stress's folder: its ranking, and its scorers for all the evidence and for bare proteins.
 _RANKING = "ranking.parquet"
@@ -106,6 +108,9 @@ class ModelFolder:
         """It says how the model's evidence was made."""
         return read_protocol(self.path / _PROTOCOL)
 
+    def catalogue(self) -> Catalogue:
+        return Catalogue.load_or_bare(self.path / _CATALOGUE if self.has(_CATALOGUE) else None, self.labels().gene_ids)
+
     def species(self) -> list[Reference]:
         names = [name for name in self.manifest.checksums if name.startswith(f"{_SPECIES}/")]
         return [Reference.load(self.path / name).unlinked() for name in sorted(names)]
@@ -163,6 +168,7 @@ class ModelParts:
     esm: Path | None
     id_map: Path | None
     species: Sequence[Path]
+    catalogue: Path | None
 
 
 def write_model(parts: ModelParts, folder: Path, simulated: bool) -> None:
@@ -177,6 +183,8 @@ def write_model(parts: ModelParts, folder: Path, simulated: bool) -> None:
     for reference in parts.species:
         (folder / _SPECIES).mkdir(exist_ok=True)
         shutil.copyfile(reference, folder / _SPECIES / reference.name)
+    if parts.catalogue:
+        shutil.copyfile(parts.catalogue, folder / _CATALOGUE)
     if parts.id_map:
         write_lines(id_map_lines(read_id_map(parts.id_map)), folder / _ID_MAP)
     if parts.esm:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from stressrank.core.background import LABELLED
 from stressrank.core.blocks import NO_ROW, Hits, Sequences
+from stressrank.core.catalogue import Catalogue
 from stressrank.core.evidence import Evidence
 from stressrank.core.layers import Layer
 from stressrank.errors import InputError, examples
@@ -40,6 +41,10 @@ class SavedModel:
     @cached_property
     def index(self) -> GeneIndex:
         return self.folder.index(self._id_map)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return self.folder.catalogue()
 
     @cached_property
     def references(self) -> dict[int, str]:

@@ -16,6 +16,7 @@ from stressrank.core.parameters import (
     folders,
     from_pipeline,
     names,
+    number,
     one_file,
     parameters_of,
     several_files,
@@ -96,7 +97,10 @@ class Inputs:
     )
 
     fasta: Path | None = one_file("Genome.", group=Group.READS, needs="gff", in_python=False)
-    gff: Path | None = one_file("Gene annotation, GFF3 or GTF.", group=Group.READS)
+    gff: Path | None = one_file(
+        "Gene annotation, GFF3 or GTF. Without reads, a table of gene_id, chrom, start and end will do.",
+        group=Group.READS,
+    )
     chromosome_aliases: Path | None = one_file(
         "Table of equivalent sequence names, where the annotation's differ from the genome's.",
         group=Group.READS,
@@ -106,6 +110,33 @@ class Inputs:
 
     proteins: Path | None = one_file("Protein FASTA. Gives families too, where --families is not given.")
 
+    gene_names: Sequence[Path] = several_files(
+        "Tables of gene_id with symbol, synonyms or description. They are shown and matched, and are never evidence.",
+        group=Group.INTERPRETATION,
+    )
+    term_names: Sequence[Path] = several_files("Tables of term and name, for the reasons.", group=Group.INTERPRETATION)
+    gene_link: str | None = text(
+        "A gene's page in your species' database, with {gene} in place of its ID.", group=Group.INTERPRETATION
+    )
+    gwas: Path | None = one_file(
+        "Results of GAPIT, TASSEL, PLINK or GEMMA. Each peak becomes a region to rank within.",
+        group=Group.INTERPRETATION,
+        needs="gff",
+    )
+    window: int = whole_number(
+        "How many bases a region reaches beyond a peak's outermost significant markers.",
+        100_000,
+        group=Group.INTERPRETATION,
+        needs="gwas",
+        minimum=0,
+    )
+    gwas_p: float | None = number(
+        "The p-value up to which a marker is significant. Without it, 0.05 over the number of markers.",
+        None,
+        group=Group.INTERPRETATION,
+        needs="gwas",
+        minimum=0,
+    )
     regions: Path | None = file_or_text(
         "Rank within QTL or GWAS intervals (a BED file, or chr:start-end typed or in a file; these need --gff) or "
         "within gene lists.",

@@ -52,7 +52,8 @@ class GeneTables(Source):
         constant = [name for name, column in columns.items() if column.nunique() < 2]
         if constant:
             findings.notes.append(f"These columns of --features have one value or none: {examples(constant, 12)}.")
-        return [Columns(pd.DataFrame(columns), lists, file_names={name: name for name in lists})]
+        subjects = {name: f"on the list {name}" for name in lists}
+        return [Columns(pd.DataFrame(columns), lists, {name: name for name in lists}, subjects=subjects)]
 
     def check_alone(self, problems: Problems) -> None:
         for path in self.features:

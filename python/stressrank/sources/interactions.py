@@ -95,7 +95,8 @@ class Interactions(Source):
         is_in_file = genes_of_proteins.sum(axis=0) > 0
         partners = pd.DataFrame({column: network.partners.sum(axis=1) for column, network in networks.items()})
         partners[~is_in_file] = np.nan
-        return [widest, Columns(partners), Baseline("degree", partners.iloc[:, 0].to_numpy())]
+        subjects = dict.fromkeys(partners, "number of interaction partners")
+        return [widest, Columns(partners, subjects=subjects), Baseline("degree", partners.iloc[:, 0].to_numpy())]
 
     def _match(self, links: _Links, pairs: pd.DataFrame, genes: GeneIndex) -> Match:
         unmatched = links.proteins.drop(pairs["row"].unique()).tolist()

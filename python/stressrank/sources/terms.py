@@ -32,7 +32,9 @@ class Terms(Source):
         counts = sets.counts()
         return [
             sets,
-            Columns(pd.DataFrame({"term_count": counts}), counts_sets=True),
+            Columns(
+                pd.DataFrame({"term_count": counts}), counts_sets=True, subjects={"term_count": "number of annotations"}
+            ),
             Baseline("amount of annotation", counts.to_numpy()),
         ]
 

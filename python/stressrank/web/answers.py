@@ -4,14 +4,18 @@ import logging
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
 import pandas as pd
 
+from stressrank.core.catalogue import NAMES
 from stressrank.errors import InputError, examples
+from stressrank.interpret.choosing import describe_ranking
+from stressrank.report.candidates import pack_genes
 from stressrank.saved.model import SavedModel, quality
-from stressrank.saved.proteins import ProteinScorer
+from stressrank.saved.proteins import ProteinScorer, side_by_side
 from stressrank.web.queries import Query
 
 MAX_WAITING_JOBS = 8
@@ -39,6 +43,9 @@ class Answer:
     unknown: list[str] = field(default_factory=list)
     done: int = 0
     error: str = ""
+    # For genes that were asked for by ID: each one's `your_id`, symbol and description, and the IDs in their order.
+    names: pd.DataFrame | None = None
+    asked: list[str] = field(default_factory=list)
 
     @property
     def status(self) -> str:
@@ -52,7 +59,19 @@ class Answer:
                 genes.setdefault(row, {"gene_id": name, "stresses": {}})["stresses"][stress] = dict(
                     zip(headings, values, strict=True)
                 )
+        if self.names is not None:
+            for gene, names in zip(genes.values(), self.names.iloc[rows].to_dict("records"), strict=True):
+                gene |= names
         return list(genes.values())
+
+    def as_table(self) -> pd.DataFrame:
+        """An ID that was not found keeps its row, so that the table lines up with the user's own."""
+        table = side_by_side(self.tables, reasons=True).reset_index(drop=True)
+        if self.names is None:
+            return table
+        names = self.names.reset_index(drop=True)
+        table = pd.concat([table["gene_id"], names, table.iloc[:, 1:]], axis=1).convert_dtypes()
+        return pd.DataFrame({"your_id": self.asked}).merge(table, how="left")[table.columns]
 
 
 class Service:
@@ -60,7 +79,7 @@ class Service:
         self.model = model
         self.quality = {stress: quality(model.scorer(stress)) for stress in model.stresses}
         self._rankings = {stress: _plain(model.ranking(stress)) for stress in model.stresses}
-        self._notes = model.notes({stress: model.scorer(stress) for stress in model.stresses})
+        self.notes = model.notes({stress: model.scorer(stress) for stress in model.stresses})
         self.proteins = None
         self.why_no_proteins = ""
         try:
@@ -72,6 +91,25 @@ class Service:
         self._kept: dict[str, Answer] = {}
         self._lock = Lock()
         self._worker = ThreadPoolExecutor(1)
+
+    @cached_property
+    def described(self) -> dict[str, pd.DataFrame]:
+        """Each stress's ranking, as in its file."""
+        model = self.model
+        tables = {stress: model.ranking(stress).sort_values("rank") for stress in model.stresses}
+        return {s: describe_ranking(table, model.catalogue, model.labels.known, s) for s, table in tables.items()}
+
+    @cached_property
+    def packed(self) -> str:
+        return pack_genes(self.described, self.model.catalogue)
+
+    def packed_card(self, gene_id: str) -> str:
+        """The gene, and those that its card names."""
+        row = self.model.index.find(gene_id)[0]
+        lists = self.model.catalogue.genes.iloc[row].filter(["paralogues", "known_relatives", "known_partners"])
+        nearest = [table["nearest_known"].iat[row] for table in self._rankings.values()]
+        named = [gene_id, *filter(None, nearest), *(gene for genes in lists for gene in genes)]
+        return pack_genes(self.described, self.model.catalogue, list(dict.fromkeys(named)))
 
     def example_ids(self) -> list[str]:
         tops = (
@@ -129,7 +167,7 @@ class Service:
 
     def _look_up(self, ids: list[str]) -> Answer:
         found = {name: self.model.index.find(name) for name in ids}
-        rows = list(dict.fromkeys(row for own in found.values() for row in own))
+        rows = [row for own in found.values() for row in own]
         unknown = [name for name, own in found.items() if not own]
         candidates = {name: genes for name in unknown if (genes := self.model.index.ambiguous(name))}
         doubts = [f"{name} could be {examples(genes)}." for name, genes in list(candidates.items())[:10]]
@@ -148,7 +186,10 @@ class Service:
         ]
         notes = [f"Found under other IDs: {examples(others, 10)}."] if others else []
         tables = {stress: table.take(rows) for stress, table in self._rankings.items()}
-        return Answer(len(rows), self.quality, doubts + notes + self._notes, tables, unknown, len(rows))
+        names = self.model.catalogue.genes[NAMES].take(rows)
+        names.insert(0, "your_id", [name for name, own in found.items() for _ in own])
+        notes = doubts + notes + self.notes
+        return Answer(len(rows), self.quality, notes, tables, unknown, len(rows), names=names, asked=ids)
 
     def _work(self, scorer: ProteinScorer, proteins: dict[str, str], answer: Answer) -> None:
         parts = []

@@ -3,12 +3,12 @@
 import json
 from typing import Any
 
+import pandas as pd
 from flask import Blueprint, Response, request, url_for
 
 from stressrank.errors import InputError
 from stressrank.io.files import not_utf8
 from stressrank.io.tables import table_text
-from stressrank.saved.proteins import side_by_side
 from stressrank.web.answers import Answer, Service
 from stressrank.web.queries import LIMITS, from_fasta, from_ids
 
@@ -51,14 +51,17 @@ def api(service: Service) -> Blueprint:
 
     @routes.get("/jobs/<token>/scores.tsv")
     def download(token: str) -> Response:
-        if not (tables := service.kept(token).tables):
+        answer = service.kept(token)
+        if not answer.tables:
             raise InputError("The job has not finished.")
-        headers = {"Content-Disposition": "attachment; filename=stressrank_scores.tsv"}
-        return Response(
-            table_text(side_by_side(tables, reasons=True)), headers=headers, mimetype="text/tab-separated-values"
-        )
+        return as_download(answer.as_table(), "stressrank_scores.tsv")
 
     return routes
+
+
+def as_download(table: pd.DataFrame, name: str) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename={name}"}
+    return Response(table_text(table), headers=headers, mimetype="text/tab-separated-values")
 
 
 def _body() -> str:

@@ -9,9 +9,10 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityEr
 
 from stressrank.errors import InputError
 from stressrank.io.limits import OverLimit
+from stressrank.report.candidates import all_stresses
 from stressrank.report.templating import LOADER, configure
 from stressrank.web.answers import MAX_WAITING_JOBS, Busy, Service, Unknown
-from stressrank.web.api import api
+from stressrank.web.api import api, as_download
 from stressrank.web.queries import LIMITS, TOO_BIG, from_ids, from_text, from_upload
 
 _STATUS = {Unknown: 404, OverLimit: 413, Busy: 503}
@@ -68,7 +69,24 @@ def create_app(service: Service, hosts: list[str] | None = None) -> Flask:
 def _pages(service: Service) -> Blueprint:
     pages = Blueprint("pages", __name__)
 
+    def chosen_stress() -> str:
+        """Empty for all."""
+        stress = request.args.get("stress", service.model.stresses[0])
+        if stress and stress not in service.model.stresses:
+            raise Unknown(f"The model has no stress called {stress}.")
+        return stress
+
     @pages.get("/")
+    def ranking() -> str:
+        return render_template("ranking.html", stress=chosen_stress())
+
+    @pages.get("/ranking.tsv")
+    def whole_ranking() -> Response:
+        stress = chosen_stress()
+        table = service.described[stress] if stress else all_stresses(service.described)
+        return as_download(table, "stressrank_ranking.tsv")
+
+    @pages.get("/score")
     def form() -> str:
         examples = {"ids": lambda: "\n".join(service.example_ids())}
         examples["proteins"] = lambda: "".join(
@@ -112,5 +130,9 @@ def _pages(service: Service) -> Blueprint:
     @pages.get("/style.css")
     def style() -> Response:
         return Response(render_template("style.css") + render_template("app.css"), mimetype="text/css")
+
+    @pages.get("/genes.js")
+    def scripts() -> Response:
+        return Response(render_template("scripts.js"), mimetype="text/javascript")
 
     return pages

@@ -17,7 +17,7 @@ from stressrank.io.identity import Listing
 from stressrank.io.ids import GeneIndex
 from stressrank.sources.expression.design import TREATMENT
 from stressrank.sources.expression.regulation import regulation
-from stressrank.sources.expression.summaries import Comparison, by_stress, mean_response, summarise
+from stressrank.sources.expression.summaries import Comparison, by_stress, mean_response, significant_change, summarise
 from stressrank.sources.joining import per_gene, read_step_result, says_nothing
 from stressrank.sources.source import ColumnChooser, Source
 
@@ -49,7 +49,13 @@ class Expression(Source):
         of_stresses = by_stress(treated)
         if self.summarise and len(treated) > _MAX_COMPARISONS_SHOWN_APART:
             interactions = self._columns([one for one in comparisons if one.is_interaction])
-            columns = Columns(summarise(treated).join(interactions.table), file_names=interactions.file_names)
+            summaries = summarise(treated)
+            columns = Columns(
+                summaries.table.join(interactions.table),
+                file_names=interactions.file_names,
+                subjects=summaries.subjects | interactions.subjects,
+                changes=summaries.changes | interactions.changes,
+            )
             counts = ", ".join(f"{stress} {len(own)}" for stress, own in of_stresses.items())
             findings.notes.append(f"The comparisons were summarised by the stress that their names give: {counts}.")
         else:
@@ -61,7 +67,10 @@ class Expression(Source):
         pvalue = pd.DataFrame({name: results.get("pvalue", results["padj"]) for name, results in responses.items()})
         return [
             columns,
-            StressResponses(pd.DataFrame({stress: mean_response(own) for stress, own in of_stresses.items()})),
+            StressResponses(
+                pd.DataFrame({stress: mean_response(own) for stress, own in of_stresses.items()}),
+                pd.DataFrame({stress: significant_change(own) for stress, own in of_stresses.items()}),
+            ),
             Responses(fold_changes, pvalue, padj),
             Baseline("absolute fold change", fold_changes.abs().max(axis=1).to_numpy()),
         ]
@@ -97,14 +106,22 @@ class Expression(Source):
         columns = {}
         file_names = {}
         depth_dependent = []
+        subjects = {}
+        changes = {}
         for comparison in comparisons:
+            change = f"{'difference' if comparison.is_interaction else 'log2_fold_change'}_{comparison.name}"
+            subjects[change] = comparison.setting
             for measure, values in self._measures(comparison).items():
                 column = f"{measure}_{comparison.name}"
                 columns[column] = values
                 file_names[column] = comparison.name
                 if measure == "base_mean":
                     depth_dependent.append(column)
-        return Columns(pd.DataFrame(columns), file_names=file_names, depth_dependent=depth_dependent)
+                    subjects[column] = "mean read count"
+                else:
+                    changes[column] = change
+        table = pd.DataFrame(columns)
+        return Columns(table, [], file_names, depth_dependent, subjects=subjects, changes=changes)
 
     def _measures(self, comparison: Comparison) -> dict[str, pd.Series]:
         results = comparison.results

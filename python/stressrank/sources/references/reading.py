@@ -1,20 +1,23 @@
 """A reference's folder, and the tables that pair its genes with the genes to rank."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
 from stressrank.core.background import MIN_GENES
+from stressrank.core.catalogue import NAMES
 from stressrank.errors import InputError, examples
 from stressrank.io.features import read_features
 from stressrank.io.findings import Findings
-from stressrank.io.gene_columns import gene_heading
+from stressrank.io.gene_names import names_in_headers, read_gene_names
+from stressrank.io.identity import Listing
 from stressrank.io.ids import GeneIndex
 from stressrank.io.labels import read_label_details
 from stressrank.io.limits import ANNOTATION
-from stressrank.io.proteins import read_proteins
-from stressrank.io.readings import inside
+from stressrank.io.proteins import by_gene, read_records
+from stressrank.io.readings import collecting, inside
 from stressrank.io.stress_names import OTHER
 from stressrank.io.tables import NO_VALUE, read_table
 from stressrank.io.terms import read_terms
@@ -45,7 +48,8 @@ def _read_folder(folder: Path) -> Reference:
     if not files["labels"]:
         raise InputError("it has no labels.tsv, with the columns gene_id and stress.")
     labels = read_label_details(files["labels"], [])
-    sequences = read_proteins(files["proteins"]).sequences if files["proteins"] else {}
+    records = read_records(files["proteins"]) if files["proteins"] else None
+    sequences = by_gene(records, None).sequences if records else {}
     terms = read_terms(files["terms"], GeneIndex([])) if files["terms"] else no_rows(gene_id="str", term="str")
     features = read_features(files["features"])[0] if files["features"] else pd.DataFrame()
 
@@ -60,7 +64,7 @@ def _read_folder(folder: Path) -> Reference:
     index = GeneIndex(_distinct_genes([listed, labels["gene_id"].unique().tolist()]))
     genes = pd.DataFrame({"gene_id": index.genes, "is_listed": pd.RangeIndex(len(index)) < len(listed)})
     genes["sequence"] = [sequences.get(gene, "") for gene in index.genes]
-    genes["symbol"] = _symbols(files["gene_names"] or files["labels"], index)
+    genes = genes.join(_names(files["gene_names"], files["labels"], records, index))
 
     def by_row(table: pd.DataFrame) -> pd.DataFrame:
         pairs = index.pairs(table["gene_id"])
@@ -155,11 +159,21 @@ def _distinct_genes(lists: list[list[str]]) -> list[str]:
     return genes
 
 
-def _symbols(path: Path, index: GeneIndex) -> list[str]:
-    symbols = [""] * len(index)
-    table = read_table(path, limit=ANNOTATION)
-    if heading := table.heading("symbol", "gene_symbol", "gene_name", "name"):
-        given = table.cells[heading].tolist()
-        for row, gene in index.pairs(table.cells[gene_heading(table)]).itertuples(index=False):
-            symbols[gene] = symbols[gene] or given[row]
-    return symbols
+def _names(names: Path | None, labels: Path, proteins: Listing | None, index: GeneIndex) -> pd.DataFrame:
+    """Each gene's `symbol` and `description`, from the first of these files that has them."""
+    tables = [read_gene_names(names)] if names else []
+    with suppress(InputError), collecting([]):
+        tables.append(read_gene_names(labels).assign(description=""))
+    tables.append(names_in_headers(proteins.headers if proteins else {}))
+    rows = pd.concat(tables, ignore_index=True)
+    pairs = index.pairs(rows["gene_id"])
+    rows = rows[NAMES].iloc[pairs["row"]].set_axis(pairs["gene"])
+    return (
+        rows.where(rows != "")
+        .groupby(level=0)
+        .first()
+        .reindex(range(len(index)))
+        .astype(object)
+        .fillna("")
+        .astype("str")
+    )

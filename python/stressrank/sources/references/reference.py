@@ -22,7 +22,7 @@ class Reference:
     """In its tables, `row` is a row of `genes`, and `gene` a row among the genes to rank."""
 
     species: str
-    # `gene_id`, `symbol`, `sequence`, and `is_listed`: whether some file other than the labels has the gene.
+    # `gene_id`, `symbol`, `description`, `sequence`, and `is_listed`: whether a file beside the labels has it.
     genes: pd.DataFrame
     # `row`, `stress`, `year`, and `from_mutant`.
     labels: pd.DataFrame

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from stressrank.core.blocks import Block, EarlierPrior, Learnt, Prior
+from stressrank.core.blocks import Block, Descriptions, EarlierPrior, Learnt, Prior
 from stressrank.core.layers import Layer
 from stressrank.core.parameters import from_pipeline
 from stressrank.io.files import read_json, safe_name
@@ -17,6 +17,7 @@ from stressrank.io.proteins import read_numbered
 from stressrank.sources.references.measured import measure
 from stressrank.sources.references.reference import Reference, no_rows
 from stressrank.sources.references.transfer import Transfer, carried_columns, prior_of
+from stressrank.sources.references.wording import descriptions
 from stressrank.sources.source import Source
 
 # The layer's stand-in for bare proteins, where the run also linked genes by orthologues or domains.
@@ -66,7 +67,7 @@ class Search:
                 f"{transfer.links.is_conserved.sum():,} of the {self.genes:,} genes have a likely orthologue in the "
                 f"reference {transfer.species}."
             )
-        blocks: list[Block] = [self._measured_prior(transfers), carried_columns(transfers)]
+        blocks: list[Block] = [self._measured_prior(transfers), carried_columns(transfers), _described(transfers)]
         if year := self.references[0].cut_year:
             as_it_was = prior_of(self._learn_from([one.until(year) for one in self.references]), {})
             blocks.append(EarlierPrior(as_it_was.constants, as_it_was.parts, as_it_was.known_shares))
@@ -88,7 +89,7 @@ class Search:
             if not self._has_other_links:
                 return stand_in
         transfers = self._apply_to(self.references, learnt[References.name])
-        blocks = [prior_of(transfers, self.sequences), carried_columns(transfers)]
+        blocks = [prior_of(transfers, self.sequences), carried_columns(transfers), _described(transfers)]
         return Layer(References.name, self.genes, blocks, not self._has_other_links, stand_in)
 
     @property
@@ -107,3 +108,10 @@ class Search:
 
     def _measured_prior(self, transfers: Sequence[Transfer]) -> Prior:
         return replace(prior_of(transfers, self.sequences), measured=measure(transfers))
+
+
+def _described(transfers: Sequence[Transfer]) -> Descriptions:
+    """By the first reference in which the gene has a match."""
+    by_reference = [descriptions(transfer.links, transfer.knowledge.reference) for transfer in transfers]
+    first = pd.concat(by_reference).groupby(level=0).first()
+    return Descriptions(first.astype(object).fillna("").astype("str").to_frame("description"))

@@ -14,7 +14,7 @@ from stressrank.sources.references.links import Links, best_bits, links_of_genes
 from stressrank.sources.references.reading import stresses_of_reference
 from stressrank.sources.references.reference import Reference
 from stressrank.sources.references.weights import Lesson, Weights
-from stressrank.sources.references.wording import Wording
+from stressrank.sources.references.wording import Wording, species_name
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,13 @@ class Transfer:
 
 
 def carried_columns(transfers: Sequence[Transfer]) -> Columns:
-    return Columns(pd.concat([transfer.carried_columns() for transfer in transfers], axis=1))
+    table = pd.concat([transfer.carried_columns() for transfer in transfers], axis=1)
+    subjects = {}
+    for transfer in transfers:
+        for name in transfer.knowledge.reference.features:
+            subject = f"{species_name(transfer.species)} orthologue's {name.replace('_', ' ')}"
+            subjects[f"{transfer.species}_orthologue_{name}"] = subject
+    return Columns(table, subjects=subjects)
 
 
 def prior_of(transfers: Sequence[Transfer], sequences: Mapping[int, str]) -> Prior:

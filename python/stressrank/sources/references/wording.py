@@ -18,6 +18,7 @@ from stressrank.sources.references.description import (
     mean_over,
 )
 from stressrank.sources.references.links import Links
+from stressrank.sources.references.reference import Reference
 
 
 def species_name(folder_name: str) -> str:
@@ -115,6 +116,19 @@ class Wording:
         words = [""] * self.links.terms.shape[0]
         for gene, term, carriers, found, _ in strongest.itertuples(index=False):
             words[gene] = (
-                f"has {names[term]}, like {carriers:.0f} {self._species} genes of which {found:.0f} are known {kind}"
+                f"has {names[term]}, like {carriers:.0f} {self._species} genes, {found:.0f} of them known {kind}"
             )
         return words
+
+
+def descriptions(links: Links, reference: Reference) -> pd.Series:
+    """For each gene, what its closest match is, marked as only a likeness. A match that has a description wins ties."""
+    genes = reference.genes
+    names = genes["symbol"].where(genes["symbol"] != "", genes["gene_id"])
+    words = (
+        f"similar to {species_name(reference.species)} " + names + (": " + genes["description"]).str.removesuffix(": ")
+    )
+    pairs = (links.orthologues + links.family).tocoo()
+    closeness = pairs.data + 1e-6 * (genes["description"] != "").to_numpy()[pairs.col]
+    closest = pd.Series(pairs.col, pairs.row).iloc[np.argsort(closeness, kind="stable")].groupby(level=0).last()
+    return closest.map(words).reindex(range(pairs.shape[0]))

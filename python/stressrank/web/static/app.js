@@ -1,16 +1,24 @@
-// Every page works without this. It adds sorting, live progress, and an early word on files that are too big.
-document.querySelectorAll(".sortable th button").forEach((button) => button.addEventListener("click", () => {
-  const heading = button.parentNode, body = button.closest("table").tBodies[0];
-  const direction = { ascending: -1, descending: 1 }[heading.getAttribute("aria-sort")] ?? Number(button.dataset.first ?? 1);
-  const value = (row) => {
-    const cell = row.cells[heading.cellIndex];
-    return cell.dataset.value ? Number(cell.dataset.value) : cell.textContent;
-  };
-  const rows = [...body.rows].map((row) => [value(row), row]).sort(([a], [b]) => direction * ((a > b) - (a < b)));
-  body.replaceChildren(...rows.map(([, row]) => row));
-  [...heading.parentNode.cells].forEach((other) => other.removeAttribute("aria-sort"));
-  heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-}));
+// Sorting of results, live progress, and care for what the user typed.
+function sortResults(table, column, direction) {
+  const value = (row) => (row.cells[column].dataset.value ? Number(row.cells[column].dataset.value) : row.cells[column].textContent);
+  const rows = [...table.tBodies[0].rows].map((row) => [value(row), row]).sort(([a], [b]) => direction * ((a > b) - (a < b)));
+  table.tBodies[0].replaceChildren(...rows.map(([, row]) => row));
+  const headings = [...table.tHead.rows[0].cells];
+  headings.forEach((heading) => heading.removeAttribute("aria-sort"));
+  headings[column].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+  // It is kept for the tab, so that going back finds the table as it was.
+  sessionStorage.setItem(location.pathname, JSON.stringify([column, direction]));
+}
+
+document.querySelectorAll(".sortable").forEach((table) => {
+  table.querySelectorAll("th button").forEach((button) => button.addEventListener("click", () => {
+    const heading = button.parentNode;
+    const direction = { ascending: -1, descending: 1 }[heading.getAttribute("aria-sort")] ?? Number(button.dataset.first ?? 1);
+    sortResults(table, heading.cellIndex, direction);
+  }));
+  const kept = JSON.parse(sessionStorage.getItem(location.pathname));
+  if (kept) sortResults(table, ...kept);
+});
 
 async function follow(bar) {
   const job = await fetch(bar.dataset.job).then((answer) => answer.json()).catch(() => null);
@@ -29,5 +37,11 @@ document.querySelector("form")?.addEventListener("submit", (event) => {
     event.preventDefault();
     error.textContent = form.dataset.tooBig;
     error.hidden = false;
+  } else if (form.elements.query.value.length < 2e6) {
+    sessionStorage.setItem("typed", form.elements.query.value);
   }
 });
+
+// The server cannot give back the text of a job that failed later, or whose results it no longer keeps.
+const query = document.getElementById("query");
+if (query && !query.value && !document.getElementById("error").hidden) query.value = sessionStorage.getItem("typed") ?? "";

@@ -1,0 +1,4 @@
+{% for name in ("genes", "search", "card", "candidates") %}
+{% include name ~ ".js" %}
+
+{% endfor %}
