@@ -9,14 +9,9 @@ from playwright.sync_api import expect
 from stressrank.io.proteins import read_proteins
 from stressrank.io.tables import write_result
 from support.simulated import command, read_result
-from support.web import served
+from support.web import PHONE, fits_the_screen, served
 
 AWKWARD = ["<script>alert(1)</script>", "=1+1"]
-PHONE = {"width": 375, "height": 700}
-
-
-def fits_the_screen(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +54,7 @@ def test_the_report_opens_with_its_verdict_and_leaves_out_empty_sections(page, r
 
 def test_candidates_can_be_searched_sorted_hidden_and_exported(page, report, ranking):
     page.goto(report)
-    genes = page.locator(".candidates tbody td:nth-child(2)")
+    genes = page.locator(".candidates tbody .gene-link")
     new = ranking[ranking["known"] == 0]
     expect(genes).to_have_text(new["gene_id"].head(20).tolist())
     with page.expect_download() as download:
@@ -67,18 +62,19 @@ def test_candidates_can_be_searched_sorted_hidden_and_exported(page, report, ran
     exported = pd.read_csv(download.value.path())
     assert exported["gene_id"][:2].tolist() == [AWKWARD[0], "'=1+1"] and len(exported) == len(new)
 
-    page.get_by_label("Hide known genes").uncheck()
+    page.get_by_role("combobox").select_option("all")
     expect(genes.first).to_contain_text(ranking["gene_id"][0])
-    page.get_by_role("button", name="Rank").first.press("Enter")
+    page.get_by_role("button", name="Score").first.press("Enter")
+    page.get_by_role("button", name="Score").first.press("Enter")
     expect(genes.first).to_contain_text(ranking["gene_id"].iloc[-1])
     page.get_by_role("searchbox").fill(ranking["gene_id"][300].upper())
     expect(genes).to_have_count(1)
-    page.locator(".why summary").click()
-    expect(page.locator(".why")).to_contain_text("By layer: expression")
+    genes.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("Rank 301 of 600")
 
 
 def test_ids_by_keyboard_alone_from_the_form_to_the_reasons(page, app):
-    page.goto(app)
+    page.goto(f"{app}/score")
     expect(page.locator("#query")).to_be_focused()
     page.keyboard.type(f"sim000010.1 Sim000020 Sim000030 {AWKWARD[0]}")
     for key in ("Tab", "Tab", "Enter"):
@@ -93,7 +89,7 @@ def test_ids_by_keyboard_alone_from_the_form_to_the_reasons(page, app):
 
 
 def test_bad_input_is_explained_and_what_was_typed_is_kept(page, app):
-    page.goto(app)
+    page.goto(f"{app}/score")
     for typed, message in {"nosuch</textarea>": "has no gene called", ">a\n" + "ATGC" * 20: "holds DNA"}.items():
         page.fill("#query", typed)
         page.get_by_role("button", name="Score").click()
@@ -107,12 +103,12 @@ def test_bad_input_is_explained_and_what_was_typed_is_kept(page, app):
 def test_the_examples_work_on_a_phone(page, app):
     page.set_viewport_size(PHONE)
     for example in ("Example IDs", "Example proteins"):
-        page.goto(app)
+        page.goto(f"{app}/score")
         page.get_by_text(example).click()
         assert fits_the_screen(page)
         page.get_by_role("button", name="Score").click()
         page.locator(".sortable a").first.click()
-        expect(page.locator(".card")).to_contain_text("Leading reasons")
+        expect(page.locator(".card")).to_contain_text("By layer")
         assert fits_the_screen(page)
     expect(page.locator("main")).to_contain_text("sequence-only model")
 
@@ -121,7 +117,7 @@ def test_an_uploaded_proteome_shows_progress_and_its_names_stay_text(page, app, 
     letters = list(read_proteins(study / "proteins.faa").sequences.values()) * 4
     names = [*AWKWARD, *(f"p{number}" for number in range(len(letters) - 2))]
     fasta = "".join(f">{name}\n{own}\n" for name, own in zip(names, letters, strict=True))
-    page.goto(app)
+    page.goto(f"{app}/score")
     page.set_input_files("#file", {"name": "new.faa", "mimeType": "text/plain", "buffer": fasta.encode()})
     page.get_by_role("button", name="Score").click()
     expect(page.get_by_role("progressbar")).to_be_visible()

@@ -12,6 +12,11 @@ from playwright.sync_api import sync_playwright
 from support.machine import need_program
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PHONE = {"width": 375, "height": 700}
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 @contextmanager

@@ -3,7 +3,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stressrank.core.folds import family_folds, grouped_folds, inner_folds, random_folds
+from stressrank.core.folds import family_folds, grouped_folds, inner_folds, random_folds, steady_folds
 from stressrank.core.labels import Labels
 from stressrank.evaluate.folds import make_folds
 from stressrank.evaluate.relatives import family_numbers, twins_alone
@@ -59,3 +59,24 @@ def test_inner_folds_keep_triads_together():
     groups = np.repeat(np.arange(60), 3)
     dealt = inner_folds((groups < 10).astype(int), groups, 4, np.random.default_rng(0))
     assert pd.Series(dealt).groupby(groups).nunique().max() == 1 and len(set(dealt[:30])) == 4
+
+
+@given(GENES, st.integers(2, 6), st.integers(0, 99))
+def test_steady_folds_are_even_and_split_no_group(genes, folds, seed):
+    strata, groups = np.array(genes).T
+    kinds = [strata == stratum for stratum in range(3)]
+    draws = np.random.default_rng(seed).random(len(strata))
+    assert pd.Series(steady_folds(kinds, groups, folds, draws)).groupby(groups).nunique().max() == 1
+    dealt = steady_folds(kinds, np.arange(len(strata)), folds, draws)
+    assert all(np.ptp(np.bincount(dealt[kind], minlength=folds)) <= 2 for kind in kinds)
+
+
+def test_a_few_labels_of_one_stress_leave_the_others_folds_alone():
+    ids = [f"g{n}" for n in range(5000)]
+    known = {"salt": list(range(200)), "heat": list(range(300, 350))}
+    before, after = (
+        make_folds(Labels(ids, known | {"heat": known["heat"] + added}, [], []), twins_alone([], 5000), 5, 3, 1)
+        for added in ([], [400, 401, 402, 403, 404])
+    )
+    is_same = (before == after).filter(like="random")
+    assert is_same[:200].all(axis=None) and is_same.mean(axis=None) > 0.99

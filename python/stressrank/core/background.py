@@ -39,11 +39,18 @@ def _usual_background(sizes: np.ndarray) -> str:
     return GENOME if mostly_unlabelled or only_unlabelled_suffice else LABELLED
 
 
-def sample_genes(classes: np.ndarray, limits: dict[int, int], seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """At most so many of each class in `limits`, and weights that make up for those left out."""
+def sample_genes(
+    classes: np.ndarray, limits: dict[int, int], seed: int, draws: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """At most so many of each class in `limits`, and weights that make up for those left out.
+
+    With `draws`, a random number for each gene, the lowest are taken. That sample barely changes when a few labels do.
+    """
     weights = np.ones(len(classes))
     for gene_class, limit in limits.items():
         members = np.random.default_rng(seed).permutation(np.flatnonzero(classes == gene_class))
+        if draws is not None:
+            members = members[np.argsort(draws[members])]
         weights[members[:limit]] = max(len(members) / limit, 1)
         weights[members[limit:]] = 0
     sampled = np.flatnonzero(weights)

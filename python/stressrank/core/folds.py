@@ -1,5 +1,7 @@
 """Dealing genes into folds. A stratum is a kind of gene that every fold should have its share of."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from stressrank.core.labels import POSITIVE
@@ -8,6 +10,8 @@ from stressrank.core.labels import POSITIVE
 NEVER_TESTED = -1
 # The most repeats of the family folds, and of the default model where another one ranks.
 CHECKING_REPEATS = 3
+# The largest group of near copies.
+MAX_COPIES = 12
 
 
 def random_folds(strata: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
@@ -52,9 +56,43 @@ def grouped_folds(strata: np.ndarray, groups: np.ndarray, folds: int, rng: np.ra
     return fold_of_gene
 
 
-def inner_folds(classes: np.ndarray, groups: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
-    """Folds within the training genes. A group is parted only where some fit would otherwise lack a class."""
-    fold_of_gene = grouped_folds(classes.astype(int), groups, folds, rng)
+def steady_folds(kinds: Sequence[np.ndarray], groups: np.ndarray, folds: int, draws: np.ndarray) -> np.ndarray:
+    """Folds of small groups that barely change when a few labels do. Each of `kinds` marks genes to share out evenly.
+
+    `draws` has a random number from 0 to 1 for each gene, which gives its group a fold. Then few groups are moved.
+    """
+    first_of_group = np.unique(groups, return_index=True)[1]
+    group_of_gene = np.unique(groups, return_inverse=True)[1]
+    turn_to_move, drawn_fold = np.modf(folds * draws[first_of_group])
+    fold_of_group = drawn_fold.astype(int)
+
+    is_settled = np.zeros(len(first_of_group), bool)
+    for is_of_kind in sorted(kinds, key=np.sum):
+        sizes = np.bincount(group_of_gene, is_of_kind)
+        movable = np.flatnonzero((sizes > 0) & ~is_settled)
+        loads = np.bincount(fold_of_group, sizes, folds)
+        for group in movable[np.argsort(turn_to_move[movable])]:
+            own = fold_of_group[group]
+            emptiest = loads.argmin()
+            if loads[own] > loads.mean() and loads[own] - sizes[group] > loads[emptiest]:
+                fold_of_group[group] = emptiest
+                loads[own] -= sizes[group]
+                loads[emptiest] += sizes[group]
+        is_settled |= sizes > 0
+    return fold_of_group[group_of_gene]
+
+
+def inner_folds(
+    classes: np.ndarray, groups: np.ndarray, folds: int, rng: np.random.Generator, draws: np.ndarray | None = None
+) -> np.ndarray:
+    """Folds within the training genes. A group is parted only where some fit would otherwise lack a class.
+
+    With `draws`, and no large family, they are steady folds.
+    """
+    if draws is not None and np.bincount(groups).max() <= MAX_COPIES:
+        fold_of_gene = steady_folds([classes == kind for kind in np.unique(classes)], groups, folds, draws)
+    else:
+        fold_of_gene = grouped_folds(classes.astype(int), groups, folds, rng)
     positive = classes == POSITIVE
     folds_with_positives = len(set(fold_of_gene[positive]))
     folds_with_negatives = len(set(fold_of_gene[~positive]))

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from stressrank.core.folds import CHECKING_REPEATS, grouped_folds
-from stressrank.core.labels import Labels
+from stressrank.core.folds import CHECKING_REPEATS, grouped_folds, steady_folds
+from stressrank.core.labels import UNLABELLED, Labels
 from stressrank.evaluate.relatives import Relatives
 
 # The two kinds of fold. Random folds keep near copies together, and family folds whole families.
@@ -17,22 +17,18 @@ LATER = "later"
 def make_folds(labels: Labels, relatives: Relatives, folds: int, repeats: int, seed: int) -> pd.DataFrame:
     """Columns `random_1`, ..., `family_1`, ..., and each gene's `copies` and `family`. Folds count from 1."""
     strata = _combinations_of_stresses(labels)
+    kinds = [np.isin(np.arange(len(strata)), genes) for genes in labels.known.values()]
+    kinds.append(labels.classes(None) == UNLABELLED)
 
-    def deal(kind: str, groups: np.ndarray, times: int) -> dict[str, np.ndarray]:
-        columns = {}
-        for repeat in range(1, times + 1):
-            rng = np.random.default_rng([seed, repeat])
-            columns[f"{kind}_{repeat}"] = 1 + grouped_folds(strata, groups, folds, rng)
-        return columns
-
-    return pd.DataFrame(
-        {
-            **deal(RANDOM, relatives.copies, repeats),
-            "copies": relatives.copies,
-            "family": relatives.families,
-            **deal(FAMILY, relatives.families, min(repeats, CHECKING_REPEATS)),
-        }
-    )
+    columns = {}
+    for repeat in range(1, repeats + 1):
+        draws = np.random.default_rng([seed, repeat]).random(len(strata))
+        columns[f"{RANDOM}_{repeat}"] = 1 + steady_folds(kinds, relatives.copies, folds, draws)
+    columns |= {"copies": relatives.copies, "family": relatives.families}
+    for repeat in range(1, min(repeats, CHECKING_REPEATS) + 1):
+        rng = np.random.default_rng([seed, repeat])
+        columns[f"{FAMILY}_{repeat}"] = 1 + grouped_folds(strata, relatives.families, folds, rng)
+    return pd.DataFrame(columns)
 
 
 def folds_of_kind(table: pd.DataFrame, kind: str) -> np.ndarray:

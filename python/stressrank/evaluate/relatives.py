@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from stressrank.core.blocks import Families, Network, Sets
 from stressrank.core.evidence import Evidence
+from stressrank.core.folds import MAX_COPIES
 from stressrank.evaluate.likeness import NO_PAIRS, near_in_numbers, near_in_sequence, near_in_sets
 
 DOMAIN = r"(?i)(?:IPR|PF|PTHR|SSF|SM|PS|PR|PIRSF|TIGR|NF|CD|KOG|COG|G3DSA:|OG)\d.*"
@@ -22,7 +23,6 @@ _MIN_VALUES_OF_A_MEASURE = 40
 _ALIKE_TERMS = 0.5
 _ALIKE_PARTNERS = 0.8
 # Likeness forms chains, which would end as one family. So each kind of link stops at a size.
-_MAX_COPIES = 12
 _MAX_SHARE_BY_DOMAIN = 0.1
 _MAX_SHARE_BY_LIKENESS = 0.02
 
@@ -66,8 +66,8 @@ def find_relatives(evidence: Evidence, twins: list[list[int]], stated: pd.DataFr
     families = _Groups(genes)
     for groups in (copies, families):
         groups.join(_pairs_of_twins(twins))
-        groups.join(_pairs_within(sequences[sequences != ""]), _MAX_COPIES)
-    copies.join(near_copies, _MAX_COPIES)
+        groups.join(_pairs_within(sequences[sequences != ""]), MAX_COPIES)
+    copies.join(near_copies, MAX_COPIES)
 
     unlisted = np.ones(genes, bool)
     if stated is not None:
@@ -77,7 +77,7 @@ def find_relatives(evidence: Evidence, twins: list[list[int]], stated: pd.DataFr
         for pairs, max_size in _inferred_links(evidence):
             # The user's word stands between two genes that her table lists.
             families.join(pairs[unlisted[pairs].any(axis=1)], max_size)
-    families.join(np.vstack([near_copies, neighbours]), _MAX_COPIES)
+    families.join(np.vstack([near_copies, neighbours]), MAX_COPIES)
     return Relatives(copies.numbers(), families.numbers())
 
 
@@ -93,7 +93,7 @@ def families_by_terms(terms: Sets) -> np.ndarray:
     groups = _Groups(genes)
     groups.join(_pairs_by_domain(terms, np.inf))
     groups.join(_pairs_with_equal_terms(terms))
-    groups.join(near_in_sets(terms.members, _ALIKE_TERMS), _MAX_COPIES)
+    groups.join(near_in_sets(terms.members, _ALIKE_TERMS), MAX_COPIES)
     return groups.numbers()
 
 
@@ -112,12 +112,12 @@ def _inferred_links(evidence: Evidence) -> list[tuple[np.ndarray, float]]:
         links.append((near_in_sets(sets.members, _ALIKE_TERMS), by_likeness))
     for network in evidence.blocks(Network).values():
         with_self = sparse.csr_array(network.partners + sparse.eye_array(len(evidence)))
-        links.append((near_in_sets(with_self, _ALIKE_PARTNERS), _MAX_COPIES))
+        links.append((near_in_sets(with_self, _ALIKE_PARTNERS), MAX_COPIES))
     return links
 
 
 def _largest(share: float, genes: int) -> float:
-    return max(share * genes, _MAX_COPIES)
+    return max(share * genes, MAX_COPIES)
 
 
 def _neighbours_in_tables(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:

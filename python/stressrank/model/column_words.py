@@ -10,6 +10,7 @@ from stressrank.core.scales import MISSING, Scales
 
 # A smaller change in expression is not worth a number.
 _LEAST_FOLD = 1.3
+_MAX_VALUES_OF_A_FLAG = 7
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class ColumnWords:
         if column not in self.scales.columns:
             return [f"{'no data' if np.isnan(value) else 'has data'} on {subject}" for value in values]
         if self._is_flag(column):
+            if subject == column.replace("_", " "):
+                subject = f"marked as {subject.removeprefix('is ')}"
             return [_on_flag(value, subject) for value in values]
         levels = self.scales.scores_of(column, values)
         return [_on_level(value, level, subject) for value, level in zip(values, levels, strict=True)]
@@ -52,7 +55,11 @@ class ColumnWords:
         return (block.subjects if block else {}).get(column, column.replace("_", " "))
 
     def _is_flag(self, column: str) -> bool:
-        return self.scales.knots[self.scales.columns.index(column)][0].tolist() == [0, 1]
+        """A gene that has several rows in a file gets the mean of their flags."""
+        values = self.scales.knots[self.scales.columns.index(column)][0]
+        block = self._block(column)
+        most_values = 2 if block and column in block.subjects else _MAX_VALUES_OF_A_FLAG
+        return values[0] == 0 and values[-1] == 1 and len(values) <= most_values
 
 
 def _on_change(log2_fold_change: float, setting: str) -> str:

@@ -79,8 +79,10 @@ def _prepare_training(genes: Genes, classes: np.ndarray, seed: int) -> Training:
     """Members learn from a sample of the genes, but all the genes vote."""
     rng = np.random.default_rng(seed)
     encoding = Encoding.of(genes.evidence)
-    sampled, weights = sample_genes(classes, {UNLABELLED: _MAX_UNLABELLED}, seed)
-    fold_of_gene = inner_folds(classes, genes.own_groups, _INNER_FOLDS, rng)
+    # Each gene has its own random numbers, so that a few new labels reshuffle nothing.
+    for_sample, for_folds = rng.random((2, len(genes.evidence)))[:, genes.rows]
+    sampled, weights = sample_genes(classes, {UNLABELLED: _MAX_UNLABELLED}, seed, for_sample)
+    fold_of_gene = inner_folds(classes, genes.own_groups, _INNER_FOLDS, rng, for_folds)
 
     folds = []
     for fold in np.unique(fold_of_gene[sampled]).tolist():

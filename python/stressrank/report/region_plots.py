@@ -64,6 +64,7 @@ def _draw_genes(axes: Axes, genes: pd.DataFrame) -> None:
     axes.scatter(middles, scores, 14, colours, zorder=3)
     top = max(scores.max(), 1e-6)
     axes.set_ylim(0, 1.4 * top)
+    axes.set_yticks([tick for tick in axes.get_yticks() if tick <= min(1.1 * top, 1)])
 
     # The names stand side by side above the genes, in the genes' order, so that none hides another.
     named = np.argsort(middles[:_GENES_NAMED])

@@ -150,8 +150,9 @@ function sortedBy(rows, place) {
 
 loading?.then((data) => {
   const boxes = document.querySelectorAll(".candidates");
-  if (boxes.length) prepareSearch(data);
   boxes.forEach((box) => setUpTable(data, box));
+  // The tables are drawn first.
+  if (boxes.length) setTimeout(prepareSearch, 100, data);
 });
 
 // Paper cannot be clicked open.

@@ -1,4 +1,5 @@
 // One gene's card.
+const MAX_LISTED = 12;
 const SVG = "http://www.w3.org/2000/svg";
 
 function shape(tag, attributes, ...children) {
@@ -30,7 +31,7 @@ function geneList(data, ids) {
     const known = data.rowOf.has(id) ? knownFor(data, data.rowOf.get(id)) : [];
     return element("span", "", geneButton(id, nameOf(data, id)), known.length ? ` (${known.join(", ")})` : "");
   });
-  return element("p", "", ...withCommas(items));
+  return element("p", "", ...withCommas(items), ids.length >= MAX_LISTED ? ", and perhaps more" : "");
 }
 
 function standing(data, row, stress) {

@@ -5,6 +5,7 @@ function namesOf(data, row) {
 }
 
 function prepareSearch(data) {
+  if (data.texts) return;
   data.rowsNamed = new Map();
   data.texts = data.rows.map((row) => {
     const names = namesOf(data, row).map((name) => name.toLowerCase());
@@ -23,6 +24,7 @@ function rowsNamed(data, word) {
 
 // A list of genes gives each of them, in its order. Other words narrow the search, one by one.
 function search(data, stress, typed) {
+  prepareSearch(data);
   const words = [...new Set(typed.split(/[\s,;]+/).filter(Boolean))];
   const lower = words.map((word) => word.toLowerCase());
   const named = lower.map((word) => rowsNamed(data, word));
