@@ -25,6 +25,8 @@ FILES = {
 
 def test_every_table_is_the_same_by_both_routes(study, tmp_path):
     given = {name: study / file for name, file in FILES.items()}
+    given["gene_names"] = tmp_path / "names.csv"
+    given["gene_names"].write_text("gene_id,symbol,description\nSim000010,ABC1,a transporter\n")
     given["protocol"] = quick_protocol(tmp_path, "study: {seeds: 1, control_seeds: 1, comparison: {models: logistic}}")
     by_pipeline = run(tmp_path, *(f"--{name}={path}" for name, path in given.items())).results
     by_python = stressrank.rank(**given).save(tmp_path / "python").parent

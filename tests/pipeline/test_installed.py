@@ -38,7 +38,10 @@ def test_stressrank_run_from_an_environment_that_is_not_activated(repository, st
     )
     with served(model, [program], bare) as address:
         assert requests.post(f"{address}/api/proteins", ">a\nMELKWHHPRS").json()["genes"][0]["gene_id"] == "a"
-        assert all(requests.get(address + page).ok for page in ("/", "/api", "/style.css", "/static/app.js"))
+        assert all(
+            requests.get(address + page).ok
+            for page in ("/", "/score", "/genes.js", "/api", "/style.css", "/static/app.js")
+        )
 
 
 def test_plain_nextflow_from_a_git_url_under_the_strict_parser(repository, strict_nextflow, tmp_path):

@@ -7,13 +7,15 @@ import signal
 
 import pytest
 
+from support.peers import read
 from support.pipeline import quick_protocol, run, start
 
 
 def contents(folder):
     """Each result file's bytes, without the records of the run and the results before it."""
+    left_out = ("pipeline_info", "previous", "changes.txt")
     paths = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
-    return {name: path.read_bytes() for name, path in paths.items() if not name.startswith(("pipeline_info", "prev"))}
+    return {name: path.read_bytes() for name, path in paths.items() if not name.startswith(left_out)}
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +49,11 @@ def test_a_then_b_then_a_gives_a_with_b_kept_once(folder, of_a):
     of_b = contents(run(folder, *arguments("B.csv")).results)
     assert "expression/de_sensitive.tsv" in of_a.keys() - of_b.keys()
     assert contents(folder / "results/previous") == ours(of_a)
+    rankings = [read(folder / own / "drought/ranking.tsv") for own in ("results", "results/previous")]
+    new, old = (set(table.query("known == 0").index[:20]) for table in rankings)
+    changes = (folder / "results/previous/changes.txt").read_text()
+    assert "Parameters: --input." in changes and f"drought: {len(new & old)} of the top 20 new" in changes
+    assert new - old and all(gene in changes for gene in new ^ old)
 
     again = run(folder, *arguments("A.csv"))
     assert contents(again.results) == of_a and of_a["drought/notes.txt"] == b"mine" and again.ran() == set()

@@ -30,6 +30,8 @@ def inputs(study, tmp_path_factory):
     simulated = {"labels": "labels.tsv", "proteins": "proteins.faa", "terms": "terms.tsv", "regions": "eqtl.txt"}
     simulated |= {"features": "features.tsv", "go_annotations": "go_annotations.tsv", "go_obo": "go.obo"}
     paths = {name: folder / file for name, file in own.items()} | {n: study / file for n, file in simulated.items()}
+    (folder / "gwas.csv").write_text("SNP,Chr,Pos,P.value\nm1,c,5,1e-9\n")
+    paths["gwas"] = folder / "gwas.csv"
     paths["reference"] = write_reference(study, folder / "cress")
     return [f"--{name}={path}" for name, path in paths.items()]
 

@@ -43,6 +43,8 @@ id: part_of
 name: part of
 """
 
+NAMES = np.array([f"g{number}" for number in range(1000)])
+
 
 def test_p_values_equal_goatools(tmp_path):
     rice = real_data("rice")
@@ -83,7 +85,7 @@ def test_part_of_alternative_and_obsolete_ids_not_and_losses_in_a_table_and_in_g
 def test_known_genes_do_not_confirm_the_new_candidates(write):
     terms = ["GO:0000002"] * 20 + ["GO:0000003"] * 20 + ["GO:0000001"] * 960
     processes = Processes.of(pd.DataFrame({"gene": range(1000), "term": terms}), 1000, read_ontology(write(OBO)))
-    found = enrich(processes, np.arange(1000), np.arange(1000) < 20).groupby("genes")["name"].agg(set).to_dict()
+    found = enrich(processes, np.arange(1000), np.arange(1000) < 20, NAMES).groupby("genes")["name"].agg(set).to_dict()
     assert found == {POOLED: {"part", "regulator"}, NEW_CANDIDATES: {"regulator"}}
 
 
@@ -91,4 +93,4 @@ def test_known_genes_do_not_confirm_the_new_candidates(write):
 def test_being_annotated_at_all_is_no_enrichment(write, known):
     annotations = pd.DataFrame({"gene": range(100), "term": ["GO:0000002", "GO:0000003"] * 50})
     processes = Processes.of(annotations, 1000, read_ontology(write(OBO)))
-    assert enrich(processes, np.arange(1000), np.arange(1000) < known).empty
+    assert enrich(processes, np.arange(1000), np.arange(1000) < known, NAMES).empty

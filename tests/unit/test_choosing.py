@@ -2,9 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from stressrank.core.catalogue import Catalogue
 from stressrank.interpret.choosing import describe_ranking, shortlist
+from stressrank.interpret.enrichment import Processes, enrich
 from stressrank.interpret.paralogues import near_identical
 from stressrank.io.proteins import AMINO_ACIDS
 from support.species import diverged
@@ -36,3 +38,14 @@ def test_near_copies_are_told_from_family_members():
     cousins = [diverged(letters, 0.25, rng) for letters in ancestors]
     pairs = near_identical([*ancestors, *copies, *cousins, "", "MKV"])
     assert set(zip(*pairs.nonzero(), strict=True)) == {(n, (n + 100) % 200) for n in range(200)}
+
+
+def test_enrichment_lists_genes_marks_repeats_and_drops_the_root():
+    terms = pd.DataFrame({"term": ["GO:0008150", "GO:1", "GO:2", "GO:3", "GO:4"], "name": list("rabcd")})
+    carriers = [range(12), range(10), range(9), range(10, 20), range(400)]
+    member = sparse.csr_array(np.column_stack([np.isin(np.arange(400), own) for own in carriers]))
+    names = np.array([f"g{number}" for number in range(400)])
+    table = enrich(Processes(member, terms, []), np.arange(400), np.zeros(400, bool), names)
+    table = table.query("genes == 'new candidates'").set_index("term")
+    assert table["repeats"].to_dict() == {"GO:1": "", "GO:3": "", "GO:2": "GO:1"}
+    assert table.loc["GO:2", "gene_ids"] == ", ".join(names[:9])

@@ -138,7 +138,8 @@ def test_expression_counts_for_its_own_stress_under_any_group_names(study, cress
     sheet["condition"] = sheet["condition"].where(sheet["condition"] == "control", "PEG 20%")
     result = stressrank.rank(input=sheet, counts=study / "counts.tsv", orthologs=pairs, reference=cress)
     reasons = {stress: " ".join(own.ranking["reasons"]) for stress, own in result.items()}
-    assert "rises far more than most genes' under drought" in reasons["drought"] and "under" not in reasons["cold"]
+    assert "rises far more than most genes' under drought" in reasons["drought"]
+    assert "most genes' under" not in reasons["cold"]
     added = result["drought"].ranking.assign(score=lambda table: table["from_expression"])
     assert finds_planted(study, added) > 0.75
 

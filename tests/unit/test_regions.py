@@ -83,5 +83,11 @@ def test_unusable_regions_are_refused_by_name(write, text, exons, message):
 
 def test_ranks_within_regions_follow_the_genomes():
     regions = pd.DataFrame({"region": list("ZZZA"), "gene_id": ["g1", "g3", "g1", "g1"]})
-    table = rank_within(regions, pd.DataFrame({"gene_id": ["g3", "g2", "g1"], "rank": [1, 2, 3]}))
-    assert table.to_numpy().tolist() == [["Z", "g3", 1, 2, 1], ["Z", "g1", 2, 2, 3], ["A", "g1", 1, 1, 3]]
+    table = rank_within(
+        regions, pd.DataFrame({"gene_id": ["g3", "g2", "g1"], "rank": [1, 2, 3], "score": [0.5, 0.3, 0.2]})
+    )
+    assert table.to_numpy().tolist() == [
+        ["Z", "g3", 1, 2, 1, 0.5, 0.8],
+        ["Z", "g1", 2, 2, 3, 0.2, 0.2],
+        ["A", "g1", 1, 1, 3, 0.2, 1],
+    ]

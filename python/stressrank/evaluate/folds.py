@@ -16,19 +16,25 @@ LATER = "later"
 
 def make_folds(labels: Labels, relatives: Relatives, folds: int, repeats: int, seed: int) -> pd.DataFrame:
     """Columns `random_1`, ..., `family_1`, ..., and each gene's `copies` and `family`. Folds count from 1."""
-    strata = _combinations_of_stresses(labels)
-    kinds = [np.isin(np.arange(len(strata)), genes) for genes in labels.known.values()]
+    rows = np.arange(len(labels.gene_ids))
+    kinds = [np.isin(rows, genes) for genes in labels.known.values()]
     kinds.append(labels.classes(None) == UNLABELLED)
 
     columns = {}
     for repeat in range(1, repeats + 1):
-        draws = np.random.default_rng([seed, repeat]).random(len(strata))
+        draws = np.random.default_rng([seed, repeat]).random(len(rows))
         columns[f"{RANDOM}_{repeat}"] = 1 + steady_folds(kinds, relatives.copies, folds, draws)
     columns |= {"copies": relatives.copies, "family": relatives.families}
-    for repeat in range(1, min(repeats, CHECKING_REPEATS) + 1):
-        rng = np.random.default_rng([seed, repeat])
-        columns[f"{FAMILY}_{repeat}"] = 1 + grouped_folds(strata, relatives.families, folds, rng)
+    by_family = even_folds(labels, relatives.families, folds, min(repeats, CHECKING_REPEATS), seed)
+    columns |= {f"{FAMILY}_{repeat}": own for repeat, own in enumerate(by_family, 1)}
     return pd.DataFrame(columns)
+
+
+def even_folds(labels: Labels, groups: np.ndarray, folds: int, repeats: int, seed: int) -> np.ndarray:
+    """Repeats by genes, shared out as evenly as the groups allow. Any change of labels deals them anew."""
+    strata = _combinations_of_stresses(labels)
+    generators = (np.random.default_rng([seed, repeat]) for repeat in range(1, repeats + 1))
+    return np.array([1 + grouped_folds(strata, groups, folds, rng) for rng in generators])
 
 
 def folds_of_kind(table: pd.DataFrame, kind: str) -> np.ndarray:

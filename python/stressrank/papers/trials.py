@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from stressrank.core.folds import NEVER_TESTED
 from stressrank.core.labels import POSITIVE, Labels
 from stressrank.evaluate.cross_validation import Fit, OutOfFold, cross_validate, fold_seed, per_fold
-from stressrank.evaluate.folds import RANDOM, folds_of_kind, make_folds
+from stressrank.evaluate.folds import even_folds
 from stressrank.evaluate.relatives import twins_alone
 from stressrank.evaluate.task import Task
 from stressrank.papers.balancing import admitted, stand_ins
@@ -141,8 +141,7 @@ def trial_runners(
     """By whether the labels are shuffled. That comes before any filter, so that the filter's own effect shows."""
 
     def random_folds(folds: int, repeats: int) -> np.ndarray:
-        table = make_folds(labels, twins_alone(labels.twins, len(labels.gene_ids)), folds, repeats, seed)
-        return folds_of_kind(table, RANDOM)
+        return even_folds(labels, twins_alone(labels.twins, len(labels.gene_ids)).copies, folds, repeats, seed)
 
     tasks = {False: task, True: task.shuffled(random_folds(protocol.learning.folds, 1)[0], seed)}
     return {
