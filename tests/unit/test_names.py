@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import stressrank
+from stressrank.io.features import read_features
 from stressrank.io.gene_names import names_in_headers, read_gene_names
 from stressrank.io.term_names import read_term_names, term_names_within
 from support.machine import real_data
@@ -84,6 +85,9 @@ def test_names_reach_every_table_and_no_score(study, given, tmp_path):
     for name in ("drought/ranking", "features/gene_table", "expression/de_tolerant", "expression/interaction"):
         assert read(results / f"{name}.tsv")["symbol"].to_dict() == names["symbol"].to_dict()
     assert read(results / "drought/ranking.tsv")["description"].str.startswith("'=plain").any()
+
+    as_features = read_features(results / "features/gene_table.tsv")[0]
+    assert as_features.columns.tolist() == read(results / "features/columns.tsv").index.tolist()
 
     reasons = " | ".join(ranking["reasons"])
     assert "fold (DOMAIN" in reasons and "times higher under drought in tolerant" in reasons

@@ -27,7 +27,7 @@ def check_regions(inputs: Inputs, index: GeneIndex, checked: Checked, problems: 
             regions, notes = genes_within(peaks.intervals, gene_spans(checked.exons, index), inputs.gwas.name)
             if tables and (shared := set(regions["region"]) & set(tables[0]["region"])):
                 raise InputError(f"--regions and --gwas both have a region {examples(shared)}. Rename yours.")
-            tables.append(regions.merge(peaks.intervals[["region", "peak"]]))
+            tables.append(regions.merge(peaks.intervals[["region", "peak"]].astype({"peak": "Int64"})))
             checked.markers = peaks.markers
             checked.findings.notes += [peaks.note, *notes]
     if tables:

@@ -23,7 +23,8 @@ def read_features(path: Path, drop: Collection[str] = ()) -> tuple[pd.DataFrame,
     table = gene_rows(table, gene)
     unwanted = {heading_key(name) for name in drop}
     dropped = [name for name in table.cells if heading_key(str(name)) in unwanted]
-    cells = table.cells.drop(columns=[gene, *dropped])
+    # Names are never evidence.
+    cells = table.cells.drop(columns=list({gene, *dropped, *table.headings("symbol", "description")}))
     cells = cells.drop(columns=[name for name, column in cells.items() if is_row_numbers(column)])
     if cells.columns.empty and not dropped:
         table.record("a list of genes", [gene])
