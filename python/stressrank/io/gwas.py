@@ -89,7 +89,7 @@ def _markers_of(table: Table) -> pd.DataFrame:
     # PLINK also tests each covariate, on rows of their own.
     if test := table.heading("test"):
         table = table.only(table.cells[test].str.upper().isin(["ADD", "DOM", "REC", "HET", "GENO_2DF"]))
-    sequences = table.column(*SEQUENCE_HEADINGS, "locus")
+    sequences = table.column(*SEQUENCE_HEADINGS, "locus").str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     cells = pd.concat([table.column(*_POSITION_HEADINGS), table.column("p", *_P_HEADINGS)], axis=1)
     named = {"marker": table.heading(*_MARKER_HEADINGS), "trait": table.heading("trait", "traits")}
     table.record("association results", [sequences.name, *cells, *filter(None, named.values())])
