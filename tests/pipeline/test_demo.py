@@ -1,6 +1,7 @@
 """The demo from a checkout, then what -resume repeats after each kind of change."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -53,7 +54,8 @@ def test_it_records_what_it_did_and_says_that_it_is_simulated(demo):
     assert all(f"{tool}: '" in versions for tool in ("nextflow", "hisat2", "fastp", "pydeseq2", "inmoose", "multiqc"))
     assert "''" not in versions
     report = (demo.results / "report.html").read_text()
-    assert "simulated study" in report and "Co-expression was left out" in report and "http:" not in report
+    assert "simulated study" in report and "Co-expression was left out" in report
+    assert not re.search(r'(src|href)="http', report)
     assert "Note: Co-expression was left out" in demo.output
     assert "Simulated reads" in (demo.results / "multiqc/multiqc_report.html").read_text()
 
@@ -70,6 +72,7 @@ def test_a_new_version_or_new_labels_repeat_no_step_on_reads(demo, checkout, tmp
         with (checkout / "python/stressrank" / name).open("a") as source:
             source.write("# edited\n")
     learning = {"CHECK_INPUTS", "FOLDS", "MOTIFS", "RANK", "SAVE_MODEL", "ENRICHMENT", "REGIONS", "REPORT"}
+    learning.add("CATALOGUE")
     assert resume(checkout).ran() == learning
 
     demo.table("simulated_inputs/labels.tsv")[5:].to_csv(tmp_path / "labels.csv")

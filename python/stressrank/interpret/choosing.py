@@ -20,7 +20,7 @@ def describe_ranking(
     """`ranking` is best first, and `known` gives each stress's genes as rows of the catalogue."""
     rows = pd.Index(catalogue.genes["gene_id"]).get_indexer(ranking["gene_id"])
     genes = catalogue.genes.iloc[rows].set_axis(ranking.index)
-    table = with_names(ranking, catalogue.genes, ranking.columns.get_loc("rank"))
+    table = with_names(ranking, catalogue.genes, ranking.columns.get_loc("known") + 1)
     table["reasons"] = with_term_names(table["reasons"], catalogue.term_names)
 
     further = {
