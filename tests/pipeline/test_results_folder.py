@@ -102,7 +102,9 @@ def test_neither_the_demo_nor_an_input_in_previous_costs_real_results(folder, of
 
 
 def test_results_with_no_list_of_files_are_replaced_and_a_model_in_use_stays(folder, of_a):
-    (folder / "results/pipeline_info/files.json").unlink()
+    # Version 0.1.0 wrote neither.
+    for name in ("pipeline_info/files.json", "drought/shortlist.tsv"):
+        (folder / "results" / name).unlink()
     before = contents(folder / "results")
     done = run(folder, "--model", "results/model", "--input", "A.csv", "--counts", "counts.tsv", "-resume")
     assert json.loads((done.results / "drought/summary.json").read_text())["verdict"] == "untested"

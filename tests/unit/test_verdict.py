@@ -107,7 +107,7 @@ def test_row_numbers_are_no_evidence_under_any_tools_heading(write, tmp_path, he
 def test_a_baseline_that_does_as_well_is_the_headline(write, tmp_path):
     rng = np.random.default_rng(0)
     known = rng.permutation(len(GENES)) < 60
-    change = rng.normal(size=len(GENES)) * 0.5 + known
+    change = np.abs(rng.normal(size=len(GENES)) * 0.5 + known)
     table = pd.DataFrame({"gene_id": GENES, "log2FoldChange": change, "padj": rng.random(len(GENES))})
     labels = write("".join(f"{gene},drought\n" for gene in np.array(GENES)[known]), "labels.csv")
     result = ranked(tmp_path, labels=labels, de_table=write(table.to_csv(index=False), "de.csv"))
