@@ -1,5 +1,7 @@
 // A short account of how a run's results differ from those that they replace.
 
+include { readJson } from './support'
+
 def changesBetween(earlier, later) {
     def before = recordedParameters(earlier)
     def after = recordedParameters(later)
@@ -49,7 +51,7 @@ def recordedParameters(folder) {
 
 def jsonOf(path) {
     try {
-        return new groovy.json.JsonSlurperClassic().parseText(path.getText('UTF-8'))
+        return readJson(path)
     }
     catch (Exception _unreadable) {
         return [:]

@@ -32,7 +32,7 @@ def check_names(inputs: Inputs, index: GeneIndex, checked: Checked, problems: Pr
     rows = rows.iloc[pairs["row"]].assign(gene=pairs["gene"].to_numpy())
 
     aliases = rows.explode("aliases").dropna(subset="aliases")
-    stated = [(name, gene) for name, gene in zip(aliases["aliases"], aliases["gene"], strict=True)]
+    stated = list(zip(aliases["aliases"], aliases["gene"], strict=True))
     if stated:
         index = GeneIndex(index.genes, index.id_map, list(dict.fromkeys(index.aliases + stated)))
     checked.names = _gene_table(rows, index, checked.exons)

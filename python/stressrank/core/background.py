@@ -48,8 +48,10 @@ def sample_genes(
     """
     weights = np.ones(len(classes))
     for gene_class, limit in limits.items():
-        members = np.random.default_rng(seed).permutation(np.flatnonzero(classes == gene_class))
-        if draws is not None:
+        members = np.flatnonzero(classes == gene_class)
+        if draws is None:
+            members = np.random.default_rng(seed).permutation(members)
+        else:
             members = members[np.argsort(draws[members])]
         weights[members[:limit]] = max(len(members) / limit, 1)
         weights[members[limit:]] = 0

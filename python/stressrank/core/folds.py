@@ -61,8 +61,7 @@ def steady_folds(kinds: Sequence[np.ndarray], groups: np.ndarray, folds: int, dr
 
     `draws` has a random number from 0 to 1 for each gene, which gives its group a fold. Then few groups are moved.
     """
-    first_of_group = np.unique(groups, return_index=True)[1]
-    group_of_gene = np.unique(groups, return_inverse=True)[1]
+    _, first_of_group, group_of_gene = np.unique(groups, return_index=True, return_inverse=True)
     turn_to_move, drawn_fold = np.modf(folds * draws[first_of_group])
     fold_of_group = drawn_fold.astype(int)
 

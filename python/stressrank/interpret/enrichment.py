@@ -70,12 +70,14 @@ def enrich(processes: Processes, ranked: np.ndarray, known: np.ndarray, names: n
     annotated = processes.member[ranked].sum(axis=1) > 0
     tables = {}
     for name, kept in {POOLED: annotated, NEW_CANDIDATES: annotated & ~known}.items():
-        table = processes.test(ranked[top & kept], ranked[kept])
+        top_genes = ranked[top & kept]
+        top_names = names[top & kept]
+        table = processes.test(top_genes, ranked[kept])
         table = table[(table["fdr"] <= MAX_FDR) & (table["term"] != _ROOT)]
-        has_process = processes.member[ranked[top & kept]][:, table.index].toarray()
+        has_process = processes.member[top_genes][:, table.index].toarray()
         tables[name] = table.assign(
             repeats=_repeated_terms(has_process, table["term"].tolist()),
-            gene_ids=[", ".join(names[top & kept][column]) for column in has_process.T],
+            gene_ids=[", ".join(top_names[column]) for column in has_process.T],
         )
     return pd.concat(tables, names=["genes"]).reset_index("genes")
 

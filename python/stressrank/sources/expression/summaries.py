@@ -69,10 +69,10 @@ def summarise(comparisons: Sequence[Comparison]) -> Columns:
         directions = pd.concat([regulation(one.results) for one in own], axis=1)
         tested = fold_changes.count(axis=1)
         columns[f"mean_response_{stress}"] = mean_response(own)
-        columns[f"median_log2_fold_change_{stress}"] = fold_changes.median(axis=1)
+        median = f"median_log2_fold_change_{stress}"
+        columns[median] = fold_changes.median(axis=1)
         columns[f"share_of_studies_up_{stress}"] = (directions > 0).sum(axis=1) / tested
         columns[f"share_of_studies_down_{stress}"] = (directions < 0).sum(axis=1) / tested
-        median = f"median_log2_fold_change_{stress}"
         changes |= dict.fromkeys([median, f"mean_response_{stress}"], median)
         subjects[median] = f"in the median of {len(own)} {stress} comparisons"
         subjects[f"share_of_studies_up_{stress}"] = f"share of {stress} studies in which it rises"
