@@ -24,19 +24,19 @@ stages:
     code: [io/downloads.py, reads/ena.py]
   inspection:
     commands: [inspect-reads]
-    code: [io/files.py, reads/inspection.py]
+    code: [io/files.py, io/strands.py, reads/inspection.py, reads/strand_words.py]
   counting:
-    commands: [reference, sample-counts]
+    commands: [reference, transcripts, sample-counts]
     code: [*tables_and_ids, io/annotation.py, io/gene_counts.py, io/genome.py, io/strands.py, reads]
   expression:
     commands: [merge-counts, correct-batches, de, pca, coexpression]
     code: [*tables_and_ids, io/gene_counts.py, io/misspelling.py, io/samples.py, sources/expression, sources/coexpression]
   homology:
     commands: [homology]
-    code: [*tables_and_ids, io/proteins.py, sources/proteins/alignment.py, sources/proteins/homology.py, sources/proteins/scoring.py]
+    code: [*tables_and_ids, io/proteins.py, sources/proteins/alignment.py, sources/proteins/homology.py, sources/proteins/scoring.py, sources/proteins/words.py]
   search:
     commands: [search]
-    code: [*tables_and_ids, io/proteins.py, sources/proteins/alignment.py, sources/proteins/scoring.py, sources/proteins/seeded_search.py]
+    code: [*tables_and_ids, io/proteins.py, sources/proteins/alignment.py, sources/proteins/scoring.py, sources/proteins/words.py, sources/proteins/seeded_search.py]
   embedding:
     commands: [fetch-esm, embed]
     code: [*tables_and_ids, io/proteins.py, sources/proteins/esm.py, sources/proteins/esm_files.py]
@@ -45,7 +45,7 @@ stages:
     code: [*tables_and_ids, io/proteins.py, simulate]
   evidence:
     commands: [fetch-preset, layer, gene-table, catalogue]
-    code: [cli/declared.py, core, interpret, io, presets, protocol, settings, sources]
+    code: [cli/declared.py, core, interpret, io, presets, protocol, reads, settings, sources]
   learning:
     commands: [check, folds, motifs, rank, study, study-tables, save-model, apply-model]
     code: [cli/declared.py, cli/learning.py, checks, core, evaluate, interpret, io, model, papers, protocol, reads, saved, settings, sources, version.py]

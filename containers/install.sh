@@ -30,6 +30,10 @@ if ((${#locks[@]})); then
     for lock in "${locks[@]}"; do
         "${installer[@]}" "${options[@]}" -r "$lock"
     done
+    # kallisto's makers ship it inside a Python package.
+    for program in /opt/python/lib/*/site-packages/kb_python/bins/linux/kallisto/kallist[o]; do
+        cp "$program" /usr/local/bin && chmod +x /usr/local/bin/kallisto
+    done
     apt-get purge -y -qq --autoremove g++ >/dev/null
 fi
 apt-get clean

@@ -7,17 +7,19 @@ process INSPECT_READS {
     input:
     path 'code.zip'
     tuple val(meta), val(mates), path(reads, stageAs: 'reads?/*')
+    path words, stageAs: 'strand/*'
 
     output:
     tuple val(meta), path("${meta.id}.inspection.json"), emit: inspection
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip inspect-reads ${option('fastq', reads)} --mates ${mates} --output ${meta.id}.inspection.json
+    stressrank-task ${task.cpus} code.zip inspect-reads ${option('fastq', reads)} --mates ${mates} ${option('words', words)} \\
+        --output ${meta.id}.inspection.json
     """
 
     stub:
     """
-    echo '{"fault": null}' > ${meta.id}.inspection.json
+    echo '{"fault": null, "strandedness": "unstranded"}' > ${meta.id}.inspection.json
     """
 }

@@ -16,7 +16,7 @@ process MULTIQC {
     """
     export HOME=\$PWD POLARS_MAX_THREADS=${task.cpus} OMP_NUM_THREADS=${task.cpus}
     multiqc --config config.yml --comment '${title}' --quiet --module custom_content --module fastp --module fastqc \\
-        --module trimmomatic --module hisat2 ${task.ext.args ?: ''} logs
+        --module trimmomatic --module hisat2 --module kallisto ${task.ext.args ?: ''} logs
     echo "multiqc: '\$(sed -n 's/.*"config_version": "\\([^" ]*\\).*/\\1/p' multiqc_data/multiqc_data.json | sed -n 1p)'" > versions.yml
     """
 

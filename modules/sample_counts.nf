@@ -1,3 +1,5 @@
+include { option } from '../workflows/support'
+
 process SAMPLE_COUNTS {
     label 'process_single'
 
@@ -5,6 +7,7 @@ process SAMPLE_COUNTS {
     path 'code.zip'
     path 'read_samples.json'
     path 'samples/*'
+    path genes, stageAs: 'transcripts/*'
     val settings
 
     output:
@@ -16,7 +19,8 @@ process SAMPLE_COUNTS {
 
     script:
     """
-    stressrank-task ${task.cpus} code.zip sample-counts --samples read_samples.json --folder samples ${settings} --outdir .
+    stressrank-task ${task.cpus} code.zip sample-counts --samples read_samples.json --folder samples ${option('genes_of_transcripts', genes)} \\
+        ${settings} --outdir .
     """
 
     stub:

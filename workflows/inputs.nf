@@ -111,7 +111,7 @@ def describeRun(parameters, checked) {
 def checkedFiles(checked) {
     def names = [
         'genes.txt', 'gene_ids.txt', 'names.parquet', 'term_names.json', 'labels.json', 'families.parquet', 'regions.parquet', 'markers.parquet',
-        'samples.json', 'read_samples.json', 'counts.parquet', 'proteins.faa', 'references.faa',
+        'samples.json', 'read_samples.json', 'counts.parquet', 'transcript_genes.parquet', 'proteins.faa', 'references.faa',
         'learning.json', 'study.json', 'evidence.json', 'learnt.json', 'findings.json', 'versions.yml',
     ]
     return names

@@ -58,7 +58,7 @@ def wantedFiles(preset, given) {
     return preset.files
         .findAll { name, _sources -> !given.getOrDefault(name, null) || name in ['features', 'terms'] }
         .findAll { name, _sources -> name != 'labels' || !given.model }
-        .findAll { name, _sources -> name != 'fasta' || given.fetch_only || (given.input && !given.hisat2_index) }
+        .findAll { name, _sources -> name != 'fasta' || given.fetch_only || (given.input && !given.hisat2_index && !given.transcripts) }
         .collect { name, sources -> [id: "${name.replaceAll(/\W/, '')}-${digestOf(sources)}".toString(), parameter: name] }
 }
 

@@ -1,7 +1,7 @@
 // Homology, the search in other species, and embeddings, in shards.
 
 include { code; stash } from './caching'
-include { forSources } from './support'
+include { forSources; options } from './support'
 include { HOMOLOGY } from '../modules/homology'
 include { SEARCH } from '../modules/search'
 include { FETCH_ESM } from '../modules/fetch_esm'
@@ -15,7 +15,7 @@ workflow PROTEINS {
     main:
     withReferences = run.filter { r -> r.references }
     references = withReferences.map { r -> r.references }
-    HOMOLOGY(code('homology'), withReferences.flatMap { r -> shards(r.proteins, 2000000) }, references)
+    HOMOLOGY(code('homology'), withReferences.flatMap { r -> shards(r.proteins, 8000000) }, references, withReferences.map { r -> options(r.plan.protocol.proteins) })
     SEARCH(code('search'), run.filter { r -> r.species_proteins }.flatMap { r -> [shards(r.proteins, 8000000), r.species_proteins].combinations() })
 
     embedding = run.filter { r -> given.embeddings || r.plan.model_esm }

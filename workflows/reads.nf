@@ -1,16 +1,15 @@
-// From accessions and FASTQ files to one count table. A sample's reads may be in several sequencing runs.
+// From accessions and FASTQ files to one count table.
 
 include { code } from './caching'
+include { keepAndDrop; keptFiles; keptFolder } from './dropping'
+include { bySample; onlyIf; samplesOf } from './runs'
 include { bulleted; options; pick; readJson } from './support'
 include { DOWNLOADS } from './downloads'
-include { REFERENCE } from './reference'
+include { HISAT2 } from './hisat2'
+include { TRANSCRIPT_INDEX } from './transcript_index'
 include { INSPECT_READS } from '../modules/inspect_reads'
 include { FASTQC } from '../modules/fastqc'
-include { FASTP } from '../modules/fastp'
-include { TRIMMOMATIC } from '../modules/trimmomatic'
-include { HISAT2_ALIGN } from '../modules/hisat2_align'
-include { SAMTOOLS_SORT } from '../modules/samtools_sort'
-include { FEATURECOUNTS } from '../modules/featurecounts'
+include { KALLISTO_QUANT } from '../modules/kallisto_quant'
 include { SAMPLE_COUNTS } from '../modules/sample_counts'
 include { MULTIQC } from '../modules/multiqc'
 
@@ -21,61 +20,76 @@ workflow READS {
     failureFolder
 
     main:
-    settings = run.map { r -> r.plan.protocol.reads }
-    listed = run.flatMap { r -> numberedRuns(r.plan.runs) }
-    local = listed.filter { _meta, entry -> entry.reads }.map { meta, entry -> [meta, entry.reads] }
-    remote = listed.filter { _meta, entry -> entry.accession }.map { meta, entry -> [[id: entry.accession], meta] }
+    TRANSCRIPT_INDEX(run.filter { r -> r.plan.quantifier == 'kallisto' })
+    listed = run.flatMap { r -> samplesOf(r.plan.runs) }
+
+    // Samples whose downloads will be dropped take turns, so that only a few are on the disk at once.
+    turns = new java.util.concurrent.Semaphore(2 * given.parallel_downloads)
+    toDrop = listed
+        .filter { _sample, about -> given.drop_downloads && about.accessions }
+        .combine(TRANSCRIPT_INDEX.out.index)
+        .map { sample, about, index -> [sample, about + [folder: keptFolder(sample, about, index)]] }
+        .map { sample, about -> [sample, about + [kept: keptFiles(about.folder)]] }
+    inTurn = toDrop
+        .filter { _sample, about -> !about.kept }
+        .map { sample, about ->
+            turns.acquire()
+            [sample, about]
+        }
+    wanted = listed.filter { _sample, about -> !(given.drop_downloads && about.accessions) }.mix(inTurn)
+
+    runs = wanted.flatMap { _sample, about -> about.runs }
+    local = runs.filter { _meta, entry -> entry.reads }.map { meta, entry -> [meta, entry.reads] }
+    remote = runs.filter { _meta, entry -> entry.accession }.map { meta, entry -> [[id: entry.accession], meta] }
     DOWNLOADS(remote.map { accession, _meta -> accession }, given)
     downloaded = remote.join(DOWNLOADS.out.reads).map { _accession, meta, reads -> [meta, reads] }
-    REFERENCE(run, given)
 
     samples = bySample(local.mix(downloaded))
-    INSPECT_READS(code('inspect-reads'), samples.map { sample, runs -> forInspection(sample, runs) })
-    whole = samples
+    INSPECT_READS(code('inspect-reads'), samples.map { sample, own -> forInspection(sample, own) }, TRANSCRIPT_INDEX.out.words.toList())
+    inspected = wanted
+        .join(samples)
         .join(INSPECT_READS.out.inspection)
-        .flatMap { _sample, runs, inspection -> readJson(inspection).fault ? [] : runs }
-        .map { one -> [one.meta, one.reads] }
+        .map { sample, about, own, inspection -> [sample, about + [runs: own, inspection: inspection, found: readJson(inspection)]] }
+    whole = inspected.filter { _sample, about -> !about.found.fault }
+    wholeRuns = whole.flatMap { _sample, about -> about.runs.collect { one -> [one.meta, one.reads] } }
 
-    FASTQC(onlyIf(whole, settings.map { s -> s.fastqc }))
-    FASTP(onlyIf(whole, settings.map { s -> s.trimmer == 'fastp' }))
-    TRIMMOMATIC(onlyIf(whole, settings.map { s -> s.trimmer == 'trimmomatic' }))
-    trimmed = bySample(FASTP.out.reads.mix(TRIMMOMATIC.out.reads))
+    FASTQC(onlyIf(wholeRuns, run.map { r -> r.plan.protocol.reads.fastqc }))
+    HISAT2(run.filter { r -> r.plan.quantifier == 'hisat2' }, wholeRuns, given)
+    KALLISTO_QUANT(whole.map { sample, about -> forKallisto(sample, about) }, TRANSCRIPT_INDEX.out.index)
 
-    HISAT2_ALIGN(
-        trimmed.map { sample, runs -> forAlignment(sample, runs) },
-        REFERENCE.out.hisat2_index,
-        REFERENCE.out.splice_sites,
-        REFERENCE.out.max_intron,
-        settings.map { s -> s.sort_alignments ? 'all' : given.save_bam ? 'primary' : 'positions' },
-    )
-    sorts = settings.map { s -> s.sort_alignments || given.save_bam }
-    SAMTOOLS_SORT(onlyIf(HISAT2_ALIGN.out.bam, sorts))
-    unsorted = onlyIf(HISAT2_ALIGN.out.bam, sorts.map { sorted -> !sorted })
-    FEATURECOUNTS(unsorted.mix(SAMTOOLS_SORT.out.bam), REFERENCE.out.exons)
+    counted = whole.join(KALLISTO_QUANT.out.results)
+    faulty = inspected.filter { _sample, about -> about.found.fault }.map { sample, about -> [sample, about, []] }
+    byKallisto = counted
+        .mix(faulty)
+        .flatMap { _sample, about, results -> finish(about, results, turns) }
+        .mix(toDrop.flatMap { _sample, about -> about.kept })
+    aligned = onlyIf(whole, run.map { r -> r.plan.quantifier == 'hisat2' }).map { _sample, about -> about.inspection }
 
-    ofSamples = INSPECT_READS.out.inspection.mix(FEATURECOUNTS.out.counts).map { _meta, path -> path }
     SAMPLE_COUNTS(
         code('sample-counts'),
         run.map { r -> r.read_samples },
-        ofSamples.mix(HISAT2_ALIGN.out.log).toSortedList(),
+        byKallisto.filter { path -> path.name != 'versions.yml' }.mix(aligned, HISAT2.out.counts).toSortedList(),
+        TRANSCRIPT_INDEX.out.genes.toList(),
         options(pick(given, ['min_mapped', 'min_counted'])),
     )
     MULTIQC(
-        SAMPLE_COUNTS.out.log.mix(FASTQC.out.log, FASTP.out.log, TRIMMOMATIC.out.log, HISAT2_ALIGN.out.log).collect(sort: true),
+        SAMPLE_COUNTS.out.log.mix(FASTQC.out.log, HISAT2.out.logs, byKallisto.filter { path -> path.extension == 'log' }).collect(sort: true),
         workflow.projectDir.resolve('assets/multiqc_config.yml'),
         given.demo ? 'Simulated reads from the stressrank demo.' : 'Reads processed by stressrank.',
     )
 
     // A failed sample stops the run, but only once the report that shows it is written.
-    counts = SAMPLE_COUNTS.out.counts
+    failed = SAMPLE_COUNTS.out.counts
+        .filter { _table, problems -> readJson(problems) }
         .combine(MULTIQC.out.report)
-        .map { table, problems, _report ->
+        .map { _table, problems, _report ->
             def heading = "These samples failed; see ${failureFolder.toUriString()}. Mend them or remove them from the sheet, then -resume:"
-            readJson(problems) ? error(bulleted(heading, readJson(problems))) : table
+            error(bulleted(heading, readJson(problems)))
         }
+    counts = SAMPLE_COUNTS.out.counts.flatMap { table, problems -> readJson(problems) ? [] : [table] }.mix(failed)
     tables = SAMPLE_COUNTS.out.quality
-    findings = REFERENCE.out.findings.mix(SAMPLE_COUNTS.out.findings)
-    versions = DOWNLOADS.out.versions.mix(FASTQC.out.versions, FASTP.out.versions, TRIMMOMATIC.out.versions, HISAT2_ALIGN.out.versions, SAMTOOLS_SORT.out.versions, FEATURECOUNTS.out.versions, MULTIQC.out.versions)
+    findings = TRANSCRIPT_INDEX.out.findings.mix(HISAT2.out.findings, SAMPLE_COUNTS.out.findings)
+    versions = DOWNLOADS.out.versions.mix(FASTQC.out.versions, HISAT2.out.versions, byKallisto.filter { path -> path.name == 'versions.yml' }, MULTIQC.out.versions)
 
     emit:
     counts
@@ -84,38 +98,23 @@ workflow READS {
     versions
 }
 
-// A run's meta holds nothing about other samples, so adding one repeats no task.
-def numberedRuns(runs) {
-    return runs
-        .groupBy { entry -> entry.id }
-        .collectMany { sample, own ->
-            own.withIndex().collect { entry, i ->
-                def id = own.size() > 1 ? "${sample}_run${i + 1}".toString() : sample
-                [[id: id, sample: sample, runs: own.size()], entry]
-            }
-        }
-}
-
-// From each run's [meta, reads] to each sample's [meta, runs]. A sample goes on as soon as all its runs are there.
-def bySample(runs) {
-    return runs
-        .map { meta, reads -> [groupKey(meta.sample, meta.runs), [meta: meta, reads: reads]] }
-        .groupTuple()
-        .map { sample, own -> [[id: sample.toString()], own.toSorted { one -> one.meta.id }] }
-}
-
 def forInspection(sample, runs) {
     def filesPerRun = runs.collect { one -> one.reads.size() }
     return [sample, filesPerRun.join(','), runs.collectMany { one -> one.reads }]
 }
 
-def forAlignment(sample, runs) {
-    def firstMates = runs.collect { one -> one.reads.first() }
-    def secondMates = runs.collectMany { one -> one.reads.drop(1) }
-    return [sample + [paired: !secondMates.isEmpty()], firstMates, secondMates]
+def forKallisto(sample, about) {
+    def strandedness = about.strandedness == 'auto' ? about.found.strandedness : about.strandedness
+    return [sample, about.runs.collectMany { one -> one.reads }, about.runs.first().reads.size() == 2, strandedness]
 }
 
-// The items of [meta, files] if `condition`, a value channel, is true, and otherwise none.
-def onlyIf(items, condition) {
-    return items.combine(condition).flatMap { meta, paths, holds -> holds ? [[meta, paths]] : [] }
+// Gives the sample's files. Faulty reads have no results, and stay for the user to look at.
+def finish(about, results, turns) {
+    def own = results + [about.inspection]
+    if (!about.folder) {
+        return own
+    }
+    def kept = results ? keepAndDrop(own, about.folder, about.runs.collectMany { one -> one.reads }) : own
+    turns.release()
+    return kept
 }

@@ -4,8 +4,9 @@ from dataclasses import asdict
 
 import pytest
 
+from stressrank.io.strands import infer_strandedness
 from stressrank.reads.inspection import inspect_reads
-from stressrank.reads.sample_counts import Limits, infer_strandedness, judge_sample
+from stressrank.reads.sample_counts import Limits, judge_sample
 
 READS = "".join(f"@r{number}\nACGTACGT\n+\nIIII55II\n" for number in range(3000)).encode()
 

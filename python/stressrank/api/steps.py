@@ -157,7 +157,8 @@ class Steps:
         made = {"sequences": [proteins]}
         if references := self._checked("references.faa"):
             hits = self.work / "hits.parquet"
-            _invoke(command_named("homology"), proteins=proteins, references=references, cpus=self.cpus, output=hits)
+            settings = self.plan["protocol"]["proteins"] | {"cpus": self.cpus}
+            _invoke(command_named("homology"), proteins=proteins, references=references, output=hits, **settings)
             made |= {"references": [references], "hits": [hits]}
         made["species_hits"] = []
         for reference in self._species("faa"):

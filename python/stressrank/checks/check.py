@@ -78,7 +78,7 @@ def _read_protocol_and_model(inputs: Inputs, checked: Checked, problems: Problem
             checked.model = open_folder(inputs.model)
             # Evidence must be made as the model's own was.
             own = checked.model.protocol()
-            update = {"expression": own.expression, "interactions": own.interactions}
+            update = {"expression": own.expression, "interactions": own.interactions, "proteins": own.proteins}
             checked.protocol = checked.protocol.model_copy(update=update)
 
 

@@ -33,6 +33,9 @@ class Checked:
     families: pd.DataFrame | None = None
     proteins: dict[int, str] = field(default_factory=dict)
     references: dict[int, str] = field(default_factory=dict)
+    quantifier: str | None = None
+    # Rows of `transcript` and `gene_id`, for --transcripts.
+    transcript_genes: pd.DataFrame | None = None
     exons: pd.DataFrame | None = None
     # Names as the annotation and the proteins' headers state them, and then a row for each gene, with its position.
     stated_names: list[pd.DataFrame] = field(default_factory=list)

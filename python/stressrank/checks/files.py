@@ -28,7 +28,7 @@ def write_checked(checked: Checked, folder: Path) -> None:
     checked.findings.save(folder)
     write_json(protocol.model_dump(include={"learning"}), folder / "learning.json")
     write_json(protocol.model_dump(include={"learning", "study"}), folder / "study.json")
-    write_json(protocol.model_dump(include={"expression", "interactions"}), folder / "evidence.json")
+    write_json(protocol.model_dump(include={"expression", "interactions", "proteins"}), folder / "evidence.json")
 
     if checked.index:
         checked.index.save(folder / "genes.txt")
@@ -43,6 +43,8 @@ def write_checked(checked: Checked, folder: Path) -> None:
         checked.markers.to_parquet(folder / "markers.parquet", index=False)
     if checked.counts is not None:
         as_count_table(checked.counts).to_parquet(folder / "counts.parquet")
+    if checked.transcript_genes is not None:
+        checked.transcript_genes.to_parquet(folder / "transcript_genes.parquet", index=False)
     if checked.families is not None:
         checked.families.to_parquet(folder / "families.parquet", index=False)
     if checked.proteins:
@@ -74,6 +76,7 @@ def _plan(checked: Checked) -> dict[str, Any]:
         "protocol": protocol.model_dump(exclude={"learning", "study"}),
         "samples": checked.sheet is not None,
         "runs": _runs(checked.sheet).reset_index(names="line").to_dict("records") if checked.sheet else [],
+        "quantifier": checked.quantifier,
         "correct_batches": checked.correct_batches,
         "network_groups": [{"id": safe_name(group), "name": group} for group in checked.network_groups],
         "sources": [_source_entry(source) for source in checked.sources],

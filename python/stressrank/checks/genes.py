@@ -23,6 +23,7 @@ from stressrank.io.limits import TERMS
 from stressrank.io.positions import is_table_of_positions, read_positions
 from stressrank.io.proteins import longest_isoforms, read_records
 from stressrank.io.tables import open_table
+from stressrank.io.transcripts import list_transcripts
 from stressrank.reads.reference import place_on_genome
 from stressrank.settings.inputs import Inputs
 
@@ -43,7 +44,11 @@ def check_genes(inputs: Inputs, checked: Checked, problems: Problems) -> None:
     if inputs.proteins:
         with problems.collect():
             proteins = [read_records(inputs.proteins)]
-    listings = [*annotated, *(table.listing for table in counts), *proteins]
+    transcripts = []
+    if inputs.transcripts:
+        with problems.collect():
+            transcripts = [list_transcripts(inputs.transcripts)]
+    listings = [*annotated, *(table.listing for table in counts), *transcripts, *proteins]
     if not (inputs.input or inputs.gff or inputs.proteins):
         listings = _listed_in_tables(inputs, id_map, problems)
     if not listings:
@@ -60,6 +65,8 @@ def check_genes(inputs: Inputs, checked: Checked, problems: Problems) -> None:
         checked.findings.notes += genes.notes
         if proteins:
             _join_proteins(proteins[0], genes.names[-1], genes.index, checked)
+        if transcripts:
+            _join_transcripts(transcripts[0], genes.names[len(annotated) + len(counts)], genes.index, checked)
         if counts:
             join_counts(counts, genes.names[len(annotated) :][: len(counts)], genes.index, inputs, checked)
 
@@ -97,6 +104,14 @@ def _join_proteins(records: Listing, genes: dict[str, str], index: GeneIndex, ch
     checked.stated_names.append(names.assign(gene_id=names["gene_id"].map(genes)))
     checked.findings.matches.append(match)
     checked.coverage.append(np.isin(np.arange(len(index)), pairs["gene"]))
+
+
+def _join_transcripts(listing: Listing, genes: dict[str, str], index: GeneIndex, checked: Checked) -> None:
+    ids = pd.Series(listing.ids)
+    pairs, match = index.join(ids.map(genes), listing.source)
+    gene_ids = np.array(index.genes, object)[pairs["gene"]]
+    checked.transcript_genes = pd.DataFrame({"transcript": ids.iloc[pairs["row"]].array, "gene_id": gene_ids})
+    checked.findings.matches.append(match)
 
 
 def _words_of_other_inputs(inputs: Inputs, checked: Checked) -> Iterator[set[str]]:

@@ -11,6 +11,7 @@ from stressrank.io.ids import GeneIndex
 from stressrank.io.sample_names import SampleNames
 from stressrank.io.samples import Sheet, read_sheet
 from stressrank.io.tables import read_table
+from stressrank.reads.quantifiers import HISAT2, choose_quantifier
 from stressrank.settings.inputs import Inputs
 from stressrank.sources.expression.design import correctable_samples, plan_designs
 from stressrank.sources.expression.mix_ups import check_conditions
@@ -49,7 +50,9 @@ def check_transcriptome(inputs: Inputs, checked: Checked, problems: Problems) ->
     if both := sorted(counted & sequenced):
         problems.add(f"{sheet.name}: {examples(both)} has reads as well as a column in --counts. Keep one.")
     if all_were_read:
-        _check_runs(checked.sheet, inputs, problems)
+        if sequenced:
+            _check_quantifier(checked.sheet, inputs, checked, problems)
+        _check_accessions(checked.sheet, problems)
         if neither := sorted(set(samples) - counted - sequenced):
             problems.add(f"{sheet.name}: {examples(neither)} has no fastq_1, no accession and no column in --counts.")
     return tables
@@ -79,9 +82,23 @@ def _sample_names(sheet: Sheet) -> SampleNames:
     return SampleNames(by_accession | {name: name for name in sheet.samples.index})
 
 
-def _check_runs(sheet: Sheet, inputs: Inputs, problems: Problems) -> None:
-    if not sheet.runs.empty and not (inputs.gff and (inputs.fasta or inputs.has_hisat2_index)):
-        problems.add(f"{sheet.name} names reads, which need --gff and either --fasta or --hisat2_index.")
+def _check_quantifier(sheet: Sheet, inputs: Inputs, checked: Checked, problems: Problems) -> None:
+    asks_for_hisat2 = inputs.save_bam or inputs.has_hisat2_index
+    needs_alignments = asks_for_hisat2 or checked.protocol.reads.needs_alignments
+    checked.quantifier = choose_quantifier(inputs.quantifier, needs_alignments)
+    if checked.quantifier == HISAT2:
+        if not (inputs.gff and (inputs.fasta or inputs.has_hisat2_index)):
+            problems.add(f"{sheet.name} names reads, which for HISAT2 need --gff and either --fasta or --hisat2_index.")
+    else:
+        if asks_for_hisat2:
+            problems.add("kallisto makes no alignments. Leave out --save_bam and --hisat2_index, or --quantifier.")
+        if not (inputs.transcripts or (inputs.gff and inputs.fasta)):
+            problems.add(f"{sheet.name} names reads, which need --gff and --fasta, or --transcripts.")
+    if inputs.drop_downloads and (checked.quantifier == HISAT2 or checked.protocol.reads.fastqc):
+        problems.add("--drop_downloads works only with kallisto, and without FastQC.")
+
+
+def _check_accessions(sheet: Sheet, problems: Problems) -> None:
     if (wrong := ~sheet.runs["accession"].str.fullmatch(r"|[SED]RR\d{6,}")).any():
         problems.add(
             f"{sheet.name}, line {examples(wrong.index[wrong])}: the accession is not a run such as SRR446027. "

@@ -23,6 +23,7 @@ COMMANDS = {
         "download": "Fetch one run's reads from ENA.",
         "inspect-reads": "Check that one sample's FASTQ files are whole.",
         "reference": "Prepare a genome and its annotation for alignment and counting.",
+        "transcripts": "Prepare the transcripts that kallisto counts.",
         "sample-counts": "Infer each sample's strandedness and judge its counts.",
         "merge-counts": "Join count tables.",
         "correct-batches": "Remove differences between studies with ComBat-seq.",

@@ -5,6 +5,11 @@ import numpy as np
 
 def squared_distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Points by others."""
-    squared_lengths = np.einsum("ij,ij->i", points, points)
-    others_squared_lengths = np.einsum("ij,ij->i", others, others)
-    return squared_lengths[:, None] + others_squared_lengths - 2 * points @ others.T
+    # With their squared lengths and a one beside them, the product is |a|^2 + |b|^2 - 2ab.
+    left = np.column_stack([-2 * points, _squared_lengths(points), np.ones(len(points), points.dtype)])
+    right = np.column_stack([others, np.ones(len(others), others.dtype), _squared_lengths(others)])
+    return left @ right.T
+
+
+def _squared_lengths(points: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", points, points)

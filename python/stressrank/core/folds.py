@@ -70,13 +70,16 @@ def steady_folds(kinds: Sequence[np.ndarray], groups: np.ndarray, folds: int, dr
         sizes = np.bincount(group_of_gene, is_of_kind)
         movable = np.flatnonzero((sizes > 0) & ~is_settled)
         loads = np.bincount(fold_of_group, sizes, folds)
+        even_load = loads.mean()
         for group in movable[np.argsort(turn_to_move[movable])]:
             own = fold_of_group[group]
             emptiest = loads.argmin()
-            if loads[own] > loads.mean() and loads[own] - sizes[group] > loads[emptiest]:
+            if loads[own] > even_load and loads[own] - sizes[group] > loads[emptiest]:
                 fold_of_group[group] = emptiest
                 loads[own] -= sizes[group]
                 loads[emptiest] += sizes[group]
+                if np.ptp(loads) <= 1:
+                    break
         is_settled |= sizes > 0
     return fold_of_group[group_of_gene]
 

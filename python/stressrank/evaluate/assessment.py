@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stressrank.core.folds import NEVER_TESTED
 from stressrank.errors import InputError, examples
 from stressrank.evaluate.baselines import baselines
-from stressrank.evaluate.cross_validation import Fit, ModelMaker, OutOfFold, cross_validate, summarise
+from stressrank.evaluate.cross_validation import Fit, ModelMaker, OutOfFold, cross_validate, summarise, tested_folds
 from stressrank.evaluate.folds import FAMILY, RANDOM, folds_of_kind
 from stressrank.evaluate.task import Task
 from stressrank.evaluate.verdict import UNTESTED, judge, untested
@@ -18,6 +19,9 @@ from stressrank.model.left_out import LeftOut
 from stressrank.model.scorer import FoldModel
 
 SHUFFLED = "shuffled labels"
+# With so many known genes, one repeat of the family folds and two folds of the control give steady figures.
+_MANY_KNOWN_GENES = 300
+_FOLDS_OF_A_SHORT_CONTROL = 2
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class _Comparison:
 def assess(method: Method, task: Task, folds: pd.DataFrame, effort: Effort) -> Assessment:
     """`folds` is the table of `make_folds`. The verdict comes from the strictest test that the genes allow."""
     random_folds = folds_of_kind(folds, RANDOM)[: effort.repeats]
-    family_folds = folds_of_kind(folds, FAMILY)[: effort.repeats]
+    family_folds = folds_of_kind(folds, FAMILY)[: 1 if _has_many_known_genes(task) else effort.repeats]
     if not task.can_use(random_folds[0]):
         raise InputError(
             "Some training folds would hold too few genes of one class. Raise learning.folds, or add labels."
@@ -126,11 +130,18 @@ def _compare(kind: str, method: Method, task: Task, result: OutOfFold, effort: E
 
     # With shuffled labels there is nothing to learn, so a good figure on many genes would show a leak.
     shuffled = task.shuffled(result.folds[0], effort.seed)
-    control = cross_validate(method.make_model, shuffled, result.folds[:1], effort.seed, effort.cpus, others="none")
-    figures[SHUFFLED] = summarise(control, shuffled)
+    folds = result.folds[:1]
+    if _has_many_known_genes(task):
+        folds = np.where(np.isin(folds, tested_folds(folds[0])[:_FOLDS_OF_A_SHORT_CONTROL]), folds, NEVER_TESTED)
+    control = cross_validate(method.make_model, shuffled, folds, effort.seed, effort.cpus, others="none")
+    figures[SHUFFLED] = summarise(control, replace(shuffled, compared=task.compared & (folds[0] != NEVER_TESTED)))
 
     rows = [{"folds": kind, "method": name, "background": task.background, **own} for name, own in figures.items()]
     return _Comparison(rows, judge(result, of_baselines, task) | {"tested_on": kind})
+
+
+def _has_many_known_genes(task: Task) -> bool:
+    return bool(task.positive[task.compared].sum() >= _MANY_KNOWN_GENES)
 
 
 def _random_folds_split_a_family(folds: pd.DataFrame) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from stressrank.core.distances import squared_distances
 from stressrank.sources.proteins.scoring import LETTERS, mask_repeats
 
 NO_PAIRS = np.empty((0, 2), int)
@@ -57,23 +58,27 @@ def _blocks_of_neighbours(table: np.ndarray, genes: np.ndarray, rng: np.random.G
 
 def _neighbours(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     points = points.astype(float)
-    lengths = (points**2).sum(axis=1)
-    squared = (lengths[:, None] + lengths - 2 * points @ points.T).astype(np.float32)
+    squared = squared_distances(points, points).astype(np.float32)
     np.fill_diagonal(squared, np.inf)
     nearest = np.sort(np.partition(squared, _OUTER_NEIGHBOUR - 1, axis=1)[:, :_OUTER_NEIGHBOUR], axis=1)
     inner = nearest[:, _INNER_NEIGHBOUR - 1]
     # Where many genes are equal, as those with no evidence are, being equal shows nothing.
     usable = inner > _LEAST_SQUARED_DISTANCE
-    first, second = np.nonzero(squared < np.where(usable, inner, -np.inf)[:, None])
+    is_near = squared < np.where(usable, inner, -np.inf)[:, None]
+    first, second = np.divmod(np.flatnonzero(is_near), len(points))
+    is_mutual = (first < second) & is_near[second, first]
+    first = first[is_mutual]
+    second = second[is_mutual]
 
-    # The number of neighbours grows as a power of the distance, which is higher the more dimensions the genes fill.
-    growth = np.log(nearest[first, -1] / inner[first]) + 1e-6
-    power = np.minimum(np.log(_OUTER_NEIGHBOUR / _INNER_NEIGHBOUR) / growth, points.shape[1] / 2)
-    share = np.maximum(squared[first, second], _LEAST_SQUARED_DISTANCE) / inner[first]
-    expected = np.full(squared.shape, np.inf, np.float32)
-    expected[first, second] = _INNER_NEIGHBOUR * share**power
-    for_both = np.maximum(expected[first, second], expected[second, first])
-    kept = (first < second) & (for_both < 1)
+    def expected_for(genes: np.ndarray) -> np.ndarray:
+        # The number of neighbours grows as a power of the distance, which is higher the more dimensions they fill.
+        growth = np.log(nearest[genes, -1] / inner[genes]) + 1e-6
+        power = np.minimum(np.log(_OUTER_NEIGHBOUR / _INNER_NEIGHBOUR) / growth, points.shape[1] / 2)
+        share = np.maximum(squared[first, second], _LEAST_SQUARED_DISTANCE) / inner[genes]
+        return (_INNER_NEIGHBOUR * share**power).astype(np.float32)
+
+    for_both = np.maximum(expected_for(first), expected_for(second))
+    kept = for_both < 1
     return np.column_stack([first, second])[kept], for_both[kept]
 
 

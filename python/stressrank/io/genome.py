@@ -1,6 +1,7 @@
-"""The names and lengths of a genome's sequences."""
+"""A genome's or a transcriptome's sequences."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from stressrank.errors import InputError
@@ -9,27 +10,25 @@ from stressrank.io.files import open_text
 _BLOCK = 1 << 24
 
 
-def fasta_lengths(path: Path) -> dict[str, int]:
-    lengths: dict[str, int] = {}
-    name = None
-    with open_text(path) as text:
-        while block := text.read(_BLOCK) + text.readline():
-            continued, *records = f"\n{block}".split("\n>")
-            if name is not None:
-                lengths[name] += _letters(continued)
-            elif continued.strip():
-                raise InputError(f"{path.name} is not FASTA: it does not start with '>'.")
-            for record in records:
-                header, _, sequence = record.partition("\n")
-                name = next(iter(header.split()), "")
-                if name in lengths:
-                    raise InputError(f"{path.name} has two sequences named '{name}'. Keep one.")
-                if set(sequence[:1000].upper()) & set("EFILPQ"):
-                    raise InputError(f"{path.name} holds proteins. --fasta takes the genome's DNA.")
-                lengths[name] = _letters(sequence)
-    if not lengths:
+def dna_records(path: Path) -> Iterator[tuple[str, str]]:
+    """Each sequence's header and its bases."""
+    names = set()
+    for header, bases in _records(path):
+        name = next(iter(header.split()), "")
+        if not name:
+            raise InputError(f"{path.name} has a sequence with no name after '>'.")
+        if name in names:
+            raise InputError(f"{path.name} has two sequences named '{name}'. Keep one.")
+        if set(bases[:1000].upper()) & set("EFILPQ"):
+            raise InputError(f"{path.name} holds proteins. --fasta and --transcripts take DNA.")
+        names.add(name)
+        yield header, bases
+    if not names:
         raise InputError(f"{path.name} is empty.")
-    return lengths
+
+
+def fasta_lengths(path: Path) -> dict[str, int]:
+    return {header.split()[0]: len(bases) for header, bases in dna_records(path)}
 
 
 def index_lengths(summary: Path) -> dict[str, int]:
@@ -43,5 +42,24 @@ def sequence_key(name: str) -> str:
     return {"m": "mt", "mito": "mt", "c": "pt", "cp": "pt", "pltd": "pt"}.get(key, key)
 
 
-def _letters(lines: str) -> int:
-    return len(lines) - lines.count("\n")
+def _records(path: Path) -> Iterator[tuple[str, str]]:
+    """In large blocks, since a genome has hundreds of millions of lines."""
+    header = None
+    parts: list[str] = []
+    with open_text(path) as text:
+        while block := text.read(_BLOCK) + text.readline():
+            continued, *records = f"\n{block}".split("\n>")
+            if header is None and continued.strip():
+                raise InputError(f"{path.name} is not FASTA: it does not start with '>'.")
+            parts.append(_bases(continued))
+            for record in records:
+                if header is not None:
+                    yield header, "".join(parts)
+                header, _, lines = record.partition("\n")
+                parts = [_bases(lines)]
+    if header is not None:
+        yield header, "".join(parts)
+
+
+def _bases(lines: str) -> str:
+    return lines.replace("\n", "").replace(" ", "")

@@ -100,7 +100,7 @@ def parse_records(lines: Iterable[str], source: str) -> Listing:
             raise InputError(f"{where}: {name} is over {MAX_LENGTH:,} letters long. Is it DNA?")
         if len(letters) >= 30 and sum(map(letters.count, "ACGTUN")) > 0.95 * len(letters) and len(set(letters)) > 2:
             nucleotides.append(f"{name} (line {number})")
-        gene = _stated_gene(name, header)
+        gene = stated_gene(name, header)
         if sequences.get(name, letters) != letters:
             if not gene and not is_locus(name):
                 raise InputError(f"{where}: another protein is named {name} too. Give each its own name.")
@@ -176,7 +176,7 @@ def _distinct_names(headers: list[str]) -> list[str]:
     return names
 
 
-def _stated_gene(name: str, header: str) -> str | None:
+def stated_gene(name: str, header: str) -> str | None:
     if tag := _GENE_ID_TAG.search(header, len(header.split(maxsplit=1)[0])):
         return tag[1]
     for key, gene in _GENE_TAG.findall(header):

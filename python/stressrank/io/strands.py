@@ -7,3 +7,9 @@ def strandedness_of(forward_share: float) -> str:
     if forward_share <= 0.2:
         return "reverse"
     return "unstranded"
+
+
+def infer_strandedness(forward_share: float) -> str | None:
+    """None where the share is neither clearly stranded nor near a half."""
+    strandedness = strandedness_of(forward_share)
+    return None if strandedness == "unstranded" and not 0.4 <= forward_share <= 0.6 else strandedness

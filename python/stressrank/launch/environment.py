@@ -6,6 +6,7 @@ Only the standard library is used here: `./run` calls this before anything is in
 import fcntl
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -78,6 +79,15 @@ def python_environment(*locks: str) -> Path:
 
         once(folder, f"installing Python packages: {name}", install, digest(lock_file(name).read_text()))
     return folder / "bin"
+
+
+def kallisto_folders() -> list[Path]:
+    """Its makers' own build, where they have one for this machine. Systems' packages are too old to take a genome."""
+    builds = {("Linux", "x86_64"): "linux", ("Darwin", "x86_64"): "darwin", ("Darwin", "arm64"): "darwin/m1"}
+    build = builds.get((platform.system(), platform.machine()))
+    if build is None:
+        return []
+    return list(python_environment("kallisto").parent.glob(f"lib/*/site-packages/kb_python/bins/{build}/kallisto"))
 
 
 def has_installed(first: str, name: str) -> bool:

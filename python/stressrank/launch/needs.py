@@ -12,6 +12,7 @@ from stressrank.launch.environment import PIPELINE, protocol_file
 from stressrank.papers.plan import jobs
 from stressrank.protocol import Protocol, read_protocol
 from stressrank.protocol.learning import NETWORKS
+from stressrank.reads.quantifiers import HISAT2, choose_quantifier
 from stressrank.saved.folder import ESM
 
 ENGINES = ("docker", "podman", "singularity", "apptainer")
@@ -68,7 +69,11 @@ def work_out_needs(arguments: list[str]) -> Needs:
 
 
 def _tools_for_reads(protocol: Protocol, parameters: dict[str, str], downloads: bool) -> list[str]:
-    tools = [protocol.reads.trimmer, "hisat2", "subread", "multiqc"]
+    needs_alignments = _is_on(parameters, "save_bam") or "hisat2_index" in parameters or protocol.reads.needs_alignments
+    if choose_quantifier(parameters.get("quantifier"), needs_alignments) == HISAT2:
+        tools = [protocol.reads.trimmer, "hisat2", "subread", "multiqc"]
+    else:
+        tools = ["kallisto", "multiqc"]
     if protocol.reads.fastqc:
         tools.append("fastqc")
     if downloads:

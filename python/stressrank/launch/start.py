@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stressrank.errors import InputError
 from stressrank.io.files import read_json
-from stressrank.launch.environment import PIPELINE, has_installed, python_environment
+from stressrank.launch.environment import PIPELINE, has_installed, kallisto_folders, python_environment
 from stressrank.launch.images import IMAGES, build_images
 from stressrank.launch.needs import PRESETS, Needs, work_out_needs
 from stressrank.launch.nextflow import missing_packages, nextflow_command
@@ -29,6 +29,8 @@ def prepare_run(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
         folders.append(python_environment("core", *needs.extras))
         if "multiqc" in needs.tools and not shutil.which("multiqc"):
             folders.append(python_environment("multiqc"))
+        if "kallisto" in needs.tools:
+            folders += kallisto_folders()
     elif needs.engine:
         image_dir = needs.parameters.get("image_dir")
         build_images(_built_here(needs), needs.engine, Path(image_dir) if image_dir else None)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from stressrank.core.blocks import Hits
 from stressrank.core.evidence import Genes
@@ -28,6 +29,11 @@ class Blend(Stored):
     intercept: float
     # The least score that means yes, if there were labels to find it by.
     threshold: float | None
+
+    def scores(self, genes: Genes) -> np.ndarray:
+        scoring = Scoring(genes, self.encoding, self.votes, self.tree_components)
+        predictions = np.column_stack([member.predict(scoring) for member in self.members])
+        return expit(self.intercept + predictions @ self.slopes)
 
     def explain(self, genes: Genes) -> Explained:
         """What each feature adds to each gene's log odds."""

@@ -64,7 +64,7 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, genes: Genes) -> np.ndarray:
-        scores = self.blend_.explain(genes).scores
+        scores = self.blend_.scores(genes)
         return np.column_stack([1 - scores, scores])
 
     def predict(self, genes: Genes) -> np.ndarray:
@@ -80,7 +80,7 @@ def _prepare_training(genes: Genes, classes: np.ndarray, seed: int) -> Training:
     rng = np.random.default_rng(seed)
     encoding = Encoding.of(genes.evidence)
     # Each gene has its own random numbers, so that a few new labels reshuffle nothing.
-    for_sample, for_folds = rng.random((2, len(genes.evidence)))[:, genes.rows]
+    for_sample, for_folds, for_trees = rng.random((3, len(genes.evidence)))[:, genes.rows]
     sampled, weights = sample_genes(classes, {UNLABELLED: _MAX_UNLABELLED}, seed, for_sample)
     fold_of_gene = inner_folds(classes, genes.own_groups, _INNER_FOLDS, rng, for_folds)
 
@@ -94,6 +94,7 @@ def _prepare_training(genes: Genes, classes: np.ndarray, seed: int) -> Training:
         genes=genes[sampled],
         classes=classes[sampled],
         weights=weights,
+        draws=for_trees[sampled],
         encoding=encoding,
         votes=Votes.of(genes, classes),
         inner_folds=folds,

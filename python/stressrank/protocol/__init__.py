@@ -14,6 +14,10 @@ class Reads(Section):
     fastqc: bool = False
     sort_alignments: bool = False
 
+    @property
+    def needs_alignments(self) -> bool:
+        return self.sort_alignments or self.trimmer != "fastp"
+
 
 class Expression(Section):
     test_corrected_counts: bool = False
@@ -27,6 +31,10 @@ class Interactions(Section):
     text_mining: bool = False
 
 
+class Proteins(Section):
+    every_pair: bool = False
+
+
 class KnownGenes(Section):
     single_stress: bool = False
     # CD-HIT goes no lower.
@@ -37,6 +45,7 @@ class Protocol(Section):
     reads: Reads = Reads()
     expression: Expression = Expression()
     interactions: Interactions = Interactions()
+    proteins: Proteins = Proteins()
     labels: KnownGenes = KnownGenes()
     learning: Learning = Learning()
     study: Study = Study()

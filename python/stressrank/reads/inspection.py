@@ -1,4 +1,4 @@
-"""Whether a sample's FASTQ files are whole. fastp and Trimmomatic both accept cut files without complaint."""
+"""Whether a sample's FASTQ files are whole. The trimmers and kallisto all accept cut files without complaint."""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
+import numpy as np
 from xopen import xopen
 
 from stressrank.errors import InputError
 from stressrank.io.files import reading
+from stressrank.io.strands import strandedness_of
+from stressrank.reads.strand_words import forward_share
 
 _BLOCK = 1 << 22
 _LONGEST_RECORD = 1 << 16
@@ -20,6 +23,9 @@ class Inspection:
     fragments: int = 0
     notes: list[str] = field(default_factory=list)
     fault: str | None = None
+    # From the first reads, where they were compared with the transcripts.
+    forward_share: float = 0.5
+    strandedness: str = "unstranded"
 
 
 @dataclass(frozen=True)
@@ -29,11 +35,13 @@ class _Scan:
     # Of the first few thousand reads.
     quality_letters: set[int]
     first_and_last_name: list[str]
+    first_sequences: list[bytes]
 
 
-def inspect_reads(runs: Sequence[Sequence[Path]]) -> Inspection:
+def inspect_reads(runs: Sequence[Sequence[Path]], transcript_words: np.ndarray | None = None) -> Inspection:
     """Each run is one file, or two mates."""
     found = Inspection()
+    first_sequences = []
     try:
         if len({len(run) for run in runs}) > 1:
             raise InputError("it has both paired and single-end runs. Keep one kind.")
@@ -42,10 +50,16 @@ def inspect_reads(runs: Sequence[Sequence[Path]]) -> Inspection:
             if len(scans) == 2:
                 _check_mates(*scans)
             found.fragments += scans[0].reads
+            first_sequences += scans[0].first_sequences
             if (note := _quality_note(scans[0].quality_letters)) and note not in found.notes:
                 found.notes.append(note)
     except InputError as error:
         found.fault = str(error)
+    if transcript_words is not None:
+        found.forward_share = forward_share(first_sequences, transcript_words)
+        found.strandedness = strandedness_of(found.forward_share)
+        # They are about trimming, which kallisto does without.
+        found.notes = []
     return found
 
 
@@ -77,7 +91,7 @@ def _scan(path: Path) -> _Scan:
     if lines % 4 or len(last[1]) != len(last[3]) or not last[2].startswith(b"+"):
         raise InputError(f"{path.name} is truncated: its last read is incomplete. Fetch or copy it again.")
     names = [re.split(r"[\s/]", line[1:200].decode("latin-1"))[0] for line in (head, last[0])]
-    return _Scan(path, lines // 4, set(b"".join(head[: 1 << 20].splitlines()[3::4])), names)
+    return _Scan(path, lines // 4, set(b"".join(head[: 1 << 20].splitlines()[3::4])), names, head.splitlines()[1::4])
 
 
 def _quality_note(letters: set[int]) -> str | None:

@@ -3,6 +3,8 @@
 _REFERENCES = {
     "Bolger et al. 2014": "Bolger AM, Lohse M, Usadel B (2014) Trimmomatic: a flexible trimmer for Illumina sequence "
     "data. Bioinformatics 30:2114-2120.",
+    "Bray et al. 2016": "Bray NL, Pimentel H, Melsted P, Pachter L (2016) Near-optimal probabilistic RNA-seq "
+    "quantification. Nature Biotechnology 34:525-527.",
     "Chen and Guestrin 2016": "Chen T, Guestrin C (2016) XGBoost: a scalable tree boosting system. Proceedings of the "
     "22nd ACM SIGKDD International Conference on Knowledge Discovery and Data Mining, 785-794.",
     "Chen et al. 2018": "Chen S, Zhou Y, Chen Y, Gu J (2018) fastp: an ultra-fast all-in-one FASTQ preprocessor. "
@@ -29,6 +31,8 @@ _REFERENCES = {
     "Python. Journal of Machine Learning Research 12:2825-2830.",
     "Smith and Waterman 1981": "Smith TF, Waterman MS (1981) Identification of common molecular subsequences. Journal "
     "of Molecular Biology 147:195-197.",
+    "Soneson et al. 2015": "Soneson C, Love MI, Robinson MD (2015) Differential analyses for RNA-seq: "
+    "transcript-level estimates improve gene-level inferences. F1000Research 4:1521.",
     "Zhang et al. 2020": "Zhang Y, Parmigiani G, Johnson WE (2020) ComBat-seq: batch effect adjustment for RNA-seq "
     "count data. NAR Genomics and Bioinformatics 2:lqaa078.",
 }

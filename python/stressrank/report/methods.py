@@ -18,6 +18,7 @@ _TOOLS = {
     "trimmomatic": "Trimmomatic {} (Bolger et al. 2014)",
     "hisat2": "HISAT2 {} (Kim et al. 2019)",
     "subread": "featureCounts {} (Liao et al. 2014)",
+    "kallisto": "kallisto {} (Bray et al. 2016)",
     "inmoose": "InMoose {}",
     "pydeseq2": "PyDESeq2 {} (Muzellec et al. 2023)",
     "cd-hit": "CD-HIT {} (Fu et al. 2012)",
@@ -37,6 +38,9 @@ def methods_paragraph(results: Results) -> str:
         "The analysis ran in {stressrank} on {nextflow}.": "nextflow" in tools,
         "The analysis ran in {stressrank}, from Python.": "nextflow" not in tools,
         "Reads were trimmed with " + trimmer + ", aligned with {hisat2} and counted with {subread}.": "hisat2" in tools,
+        "Reads were counted with {kallisto}, and summed to genes as length-scaled TPM (Soneson et al. 2015).": (
+            "kallisto" in tools
+        ),
         "Studies were brought together by ComBat-seq (Zhang et al. 2020), with {inmoose}.": "inmoose" in tools,
         "Differential expression followed DESeq2 (Love et al. 2014), with {pydeseq2}.": results.starting_with("de_"),
         "Co-expression followed WGCNA (Langfelder and Horvath 2008).": results.starting_with("modules_"),

@@ -16,7 +16,7 @@ from stressrank.core.layers import Layer
 from stressrank.io.files import read_json
 from stressrank.io.id_map import read_id_map
 from stressrank.io.ids import GeneIndex
-from stressrank.protocol import Protocol
+from stressrank.protocol import Proteins, Protocol
 from stressrank.saved.folder import FULL, ModelFolder, Packed
 
 _SETS = "terms"
@@ -45,7 +45,8 @@ class Format1Folder(ModelFolder):
     def protocol(self) -> Protocol:
         """It gave every comparison its own columns."""
         protocol = super().protocol()
-        return protocol.model_copy(update={"expression": protocol.expression.model_copy(update={"summarise": False})})
+        expression = protocol.expression.model_copy(update={"summarise": False})
+        return protocol.model_copy(update={"expression": expression, "proteins": Proteins(every_pair=True)})
 
     def proteins_with_answers(self) -> dict[int, str]:
         """It scored every protein anew."""

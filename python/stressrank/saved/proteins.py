@@ -37,7 +37,7 @@ class ProteinScorer:
                 "This model cannot score proteins: it was made without --proteins, or with too few of them."
             )
         self.notes = self._notes()
-        self._searcher = Searcher(list(model.references.values()))
+        self._searcher = Searcher(list(model.references.values()), model.folder.protocol().proteins.every_pair)
         self._references = ReferenceProteins.of(model.references) if model.references else None
         searches_species = {References.name, BY_PROTEINS} & set(model.manifest.sequence_layers)
         self._species = SpeciesSearch(model.folder) if searches_species else None

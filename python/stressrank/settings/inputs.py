@@ -20,9 +20,11 @@ from stressrank.core.parameters import (
     one_file,
     parameters_of,
     several_files,
+    switch,
     text,
     whole_number,
 )
+from stressrank.reads.quantifiers import HISAT2, KALLISTO
 from stressrank.sources.registry import SOURCES
 from stressrank.sources.source import Source
 
@@ -106,6 +108,23 @@ class Inputs:
         group=Group.READS,
         needs="gff",
         in_python=False,
+    )
+
+    transcripts: Path | None = one_file(
+        "Transcript FASTA, such as an assembled transcriptome, to count reads without a genome.",
+        group=Group.READS,
+        needs="input",
+        in_python=False,
+    )
+    quantifier: str | None = text(
+        "What counts the reads. Without it, kallisto, unless --save_bam, --hisat2_index or the protocol needs HISAT2.",
+        group=Group.READS,
+        choices=(KALLISTO, HISAT2),
+        in_python=False,
+    )
+    save_bam: bool = switch("Also write sorted, CSI-indexed alignments.", group=Group.READS, in_python=False)
+    drop_downloads: bool = switch(
+        "Delete each sample's downloaded reads once kallisto has counted them.", group=Group.READS, in_python=False
     )
 
     proteins: Path | None = one_file("Protein FASTA. Gives families too, where --families is not given.")

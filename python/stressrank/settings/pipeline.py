@@ -12,7 +12,6 @@ from stressrank.settings.inputs import checked_parameters
 @dataclass(frozen=True)
 class PipelineSettings:
     hisat2_index: Path | None = folder("Folder of a ready HISAT2 index, in place of --fasta.", group=Group.READS)
-    save_bam: bool = switch("Also write sorted, CSI-indexed alignments.", group=Group.READS)
     min_mapped: int = whole_number(
         "Stop if under this percentage of a sample's reads map.", 50, group=Group.READS, minimum=0
     )

@@ -72,8 +72,9 @@ class Anchors(Stored):
             by_feature[Feature(layer, Reading.VECTORS)] = self.vector_weights[layer] * nearness
         for layer, anchor_sets in self.weighted_sets.items():
             if anchor_sets.nnz:
-                shared = (encoded.weighted_sets[layer][genes.rows] @ anchor_sets.T).toarray()
-                by_feature[Feature(layer, Reading.SETS)] = shared * (1 + self.gain_from_table * by_table)
+                shared = (encoded.weighted_sets[layer][genes.rows] @ anchor_sets.T).tocoo()
+                shared.data *= 1 + self.gain_from_table * by_table[shared.coords]
+                by_feature[Feature(layer, Reading.SETS)] = shared.toarray()
         if self.uses_hits:
             for layer, hits in genes.evidence.blocks(Hits).items():
                 to_anchors = hits.likeness_to(genes.rows, self.positions).power(self.hits_power)
@@ -81,4 +82,6 @@ class Anchors(Stored):
         return Likeness(by_table, by_feature)
 
     def _nearness(self, points: np.ndarray, anchor_points: np.ndarray) -> np.ndarray:
-        return np.exp(-self.sharpness * squared_distances(points, anchor_points))
+        exponents = squared_distances(points, anchor_points)
+        exponents *= -self.sharpness
+        return np.exp(exponents, out=exponents)

@@ -10,16 +10,17 @@ from stressrank.core.labels import UNLABELLED
 from stressrank.model.features import Explained
 from stressrank.model.members.member import InnerFold, Member, Scoring, Trained, Training
 
-_ROUNDS = 70
+_ROUNDS = 50
 _SETTINGS = {
     "objective": "binary:logistic",
-    "eta": 0.1,
+    "eta": 0.15,
     "max_depth": 5,
     "colsample_bytree": 0.4,
     "max_bin": 32,
     "nthread": 1,
 }
 _MIN_UNLABELLED = 4
+_MAX_UNLABELLED = 3000
 
 
 @dataclass(frozen=True)
@@ -37,20 +38,21 @@ class Booster(Member):
         if np.sum(~is_stress_gene) < _MIN_UNLABELLED:
             return []
 
-        # The sample's weights are not used: stress genes are rare enough as it is, and the blend restores the odds.
         by_fold = []
-        for fold in training.inner_folds:
-            seen = ~fold.is_held_out
+        for number, fold in enumerate(training.inner_folds):
+            seen = training.thinned(number, ~is_stress_gene, _MAX_UNLABELLED)
             matrix = xgboost.DMatrix(fold.scoring.tree_table.values[seen], is_stress_gene[seen], nthread=1)
             booster = xgboost.train(_SETTINGS | {"seed": fold.seed}, matrix, _ROUNDS)
             by_fold.append(np.frombuffer(booster.save_raw(), np.uint8))
         member = cls(by_fold)
 
         def predict(number: int, fold: InnerFold) -> np.ndarray:
-            held_out = xgboost.DMatrix(fold.scoring.tree_table.values[fold.is_held_out], nthread=1)
-            return _contributions(member._boosters[number], held_out).sum(axis=1)
+            return _log_odds(member._boosters[number], fold.scoring.tree_table.values[fold.is_held_out])
 
         return [Trained(member, training.out_of_fold(predict))]
+
+    def predict(self, scoring: Scoring) -> np.ndarray:
+        return np.mean([_log_odds(booster, scoring.tree_table.values) for booster in self._boosters], axis=0)
 
     def explain(self, scoring: Scoring) -> Explained:
         table = scoring.tree_table
@@ -67,6 +69,10 @@ class Booster(Member):
         for booster in boosters:
             booster.set_param({"nthread": 1})
         return boosters
+
+
+def _log_odds(booster: xgboost.Booster, table: np.ndarray) -> np.ndarray:
+    return booster.inplace_predict(table, predict_type="margin").astype(float)
 
 
 def _contributions(booster: xgboost.Booster, matrix: xgboost.DMatrix) -> np.ndarray:

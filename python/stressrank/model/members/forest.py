@@ -1,5 +1,6 @@
 """Extremely randomised trees, which tell this stress's genes from all others."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,7 +12,8 @@ from stressrank.core.stored import Stored
 from stressrank.model.features import Explained
 from stressrank.model.members.member import InnerFold, Member, Scoring, Trained, Training
 
-_TREES = 30
+_TREES = 20
+_MAX_OTHER_GENES = 2500
 _GENES_PER_BATCH = 2048
 
 
@@ -33,9 +35,9 @@ class Trees(Stored):
     floor_divisor: float = 5
 
     @classmethod
-    def fit(cls, table: np.ndarray, positive: np.ndarray, weights: np.ndarray, seed: int) -> Self:
+    def fit(cls, table: np.ndarray, positive: np.ndarray, seed: int) -> Self:
         forest = ExtraTreesRegressor(_TREES, min_samples_leaf=4, max_features=0.3, random_state=seed)
-        forest.fit(table, positive, weights)
+        forest.fit(table, positive)
         trees = [estimator.tree_ for estimator in forest.estimators_]
 
         sizes = [tree.node_count for tree in trees]
@@ -60,10 +62,13 @@ class Trees(Stored):
     def usual_log_odds(self) -> float:
         return float(self._log_odds(np.array(self.usual_share)))
 
+    def predict(self, table: np.ndarray) -> np.ndarray:
+        """In log odds."""
+        return self._log_odds(np.concatenate([self._shares(batch) for batch in _batches(table)]))
+
     def contributions(self, table: np.ndarray) -> np.ndarray:
         """Genes by columns: how far each column's splits move a gene from the usual log odds."""
-        starts = range(0, max(len(table), 1), _GENES_PER_BATCH)
-        changes = np.vstack([self._changes_in_share(table[start : start + _GENES_PER_BATCH]) for start in starts])
+        changes = np.vstack([self._changes_in_share(batch) for batch in _batches(table)])
         total = changes.sum(axis=1, keepdims=True)
         total[np.abs(total) < 1e-9] = 1e-9
         change_in_log_odds = self._log_odds(self.usual_share + total) - self.usual_log_odds
@@ -73,25 +78,44 @@ class Trees(Stored):
         floor = min(self.usual_share, 1 - self.usual_share) / self.floor_divisor + 1e-6
         return logit((share.clip(0, 1) + floor) / (1 + 2 * floor))
 
+    def _shares(self, table: np.ndarray) -> np.ndarray:
+        genes, columns = table.shape
+        totals = np.zeros(genes)
+        for cell, change in self._steps(table):
+            totals += np.bincount(cell // columns, change, genes)
+        return self.usual_share + totals / len(self.roots)
+
     def _changes_in_share(self, table: np.ndarray) -> np.ndarray:
-        """All genes go down all trees together, a level at a time. Each step is credited to its column."""
+        """Each step is credited to its column."""
+        changes = np.zeros(table.size)
+        for cell, change in self._steps(table):
+            np.add.at(changes, cell, change.astype(float))
+        return changes.reshape(table.shape) / len(self.roots)
+
+    def _steps(self, table: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """All genes go down all trees together. Each level gives the cells that it read, and the changes in share."""
         genes, columns = table.shape
         values = table.ravel()
-        changes = np.zeros(table.size)
         node = np.repeat(self.roots, genes)
         row_start = np.tile(np.arange(genes) * columns, len(self.roots))
         while True:
-            not_at_leaf = np.flatnonzero(self.column[node] >= 0)
+            column = self.column.take(node)
+            not_at_leaf = np.flatnonzero(column >= 0)
             if not len(not_at_leaf):
-                return changes.reshape(table.shape) / len(self.roots)
-            node = node[not_at_leaf]
-            row_start = row_start[not_at_leaf]
+                return
+            node = node.take(not_at_leaf)
+            row_start = row_start.take(not_at_leaf)
 
-            cell = row_start + self.column[node]
-            goes_right = values[cell] > self.threshold[node]
-            child = self.children[2 * node + goes_right].astype(np.intp)
-            np.add.at(changes, cell, (self.value[child] - self.value[node]).astype(float))
+            cell = row_start + column.take(not_at_leaf)
+            goes_right = values.take(cell) > self.threshold.take(node)
+            child = self.children.take(2 * node + goes_right).astype(np.intp)
+            yield cell, self.value.take(child) - self.value.take(node)
             node = child
+
+
+def _batches(table: np.ndarray) -> list[np.ndarray]:
+    """There is always one."""
+    return [table[start : start + _GENES_PER_BATCH] for start in range(0, max(len(table), 1), _GENES_PER_BATCH)]
 
 
 @dataclass(frozen=True)
@@ -105,17 +129,18 @@ class Forest(Member):
     @classmethod
     def fit(cls, training: Training) -> list[Trained]:
         by_fold = []
-        for fold in training.inner_folds:
-            seen = ~fold.is_held_out
+        for number, fold in enumerate(training.inner_folds):
+            seen = training.thinned(number, ~training.positive, _MAX_OTHER_GENES)
             table = fold.scoring.tree_table.values[seen]
-            by_fold.append(Trees.fit(table, training.positive[seen], training.weights[seen], fold.seed))
+            by_fold.append(Trees.fit(table, training.positive[seen], fold.seed))
 
         def predict(number: int, fold: InnerFold) -> np.ndarray:
-            trees = by_fold[number]
-            held_out = fold.scoring.tree_table.values[fold.is_held_out]
-            return trees.usual_log_odds + trees.contributions(held_out).sum(axis=1)
+            return by_fold[number].predict(fold.scoring.tree_table.values[fold.is_held_out])
 
         return [Trained(cls(by_fold), training.out_of_fold(predict))]
+
+    def predict(self, scoring: Scoring) -> np.ndarray:
+        return np.mean([trees.predict(scoring.tree_table.values) for trees in self.by_fold], axis=0)
 
     def explain(self, scoring: Scoring) -> Explained:
         table = scoring.tree_table

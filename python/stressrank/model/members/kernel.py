@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import linalg
 
 from stressrank.core.background import MIN_GENES
+from stressrank.core.blocks import Hits
 from stressrank.core.evidence import Genes
 from stressrank.core.labels import OTHER_STRESS, POSITIVE, UNLABELLED
 from stressrank.model.encoding import Encoding
@@ -53,6 +54,11 @@ class KernelRidge(Member):
         out_of_fold[is_anchor] = targets - errors
         out_of_fold[~is_anchor] = member._predict_without_own_group(others, training.encoding, inverse, errors, groups)
         return [Trained(member, out_of_fold)]
+
+    def predict(self, scoring: Scoring) -> np.ndarray:
+        batches = scoring.genes.batches(_GENES_PER_BATCH)
+        sums = [self.anchors.likeness(batch, scoring.encoding).total @ self.coefficients for batch in batches]
+        return self.mean + np.concatenate(sums)
 
     def explain(self, scoring: Scoring) -> Explained:
         table_points = scoring.encoding.encode(scoring.genes.evidence).table_points
@@ -108,8 +114,11 @@ def _choose_anchors(classes: np.ndarray, negative_class: int, rng: np.random.Gen
 
 def _inverse_kernel(anchors: Anchors, genes: Genes, encoding: Encoding) -> np.ndarray:
     kernel = np.vstack([anchors.likeness(batch, encoding).total for batch in genes.batches(_GENES_PER_BATCH)])
-    symmetric = (kernel + kernel.T) / 2
-    return linalg.inv(symmetric + _RIDGE * np.eye(len(genes), dtype=np.float32))
+    kernel[np.diag_indices_from(kernel)] += _RIDGE
+    if anchors.uses_hits and genes.evidence.blocks(Hits):
+        # Hits are not symmetric, and may leave the kernel without the Cholesky factor that halves the work.
+        return linalg.inv((kernel + kernel.T) / 2)
+    return linalg.inv(kernel.T, overwrite_a=True, check_finite=False, assume_a="pos")
 
 
 def _errors_without_own_group(

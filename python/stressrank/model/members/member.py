@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from stressrank.core.background import sample_genes
 from stressrank.core.evidence import Genes
 from stressrank.core.labels import POSITIVE
 from stressrank.core.stored import Stored
@@ -47,6 +48,8 @@ class Training:
     genes: Genes
     classes: np.ndarray
     weights: np.ndarray
+    # A random number from 0 to 1 for each gene, which does not depend on any label.
+    draws: np.ndarray
     encoding: Encoding
     votes: Votes
     inner_folds: list[InnerFold]
@@ -55,6 +58,17 @@ class Training:
     @property
     def positive(self) -> np.ndarray:
         return self.classes == POSITIVE
+
+    def thinned(self, number: int, is_common: np.ndarray, limit: int) -> np.ndarray:
+        """The genes that one inner fold's trees learn from. The blend restores the odds that this changes.
+
+        They are all the rare genes, and at most `limit` of the common ones. Each fold takes others, so that together
+        they still see most.
+        """
+        seen = np.flatnonzero(~self.inner_folds[number].is_held_out)
+        draws = (self.draws[seen] + number / len(self.inner_folds)) % 1
+        kept, _ = sample_genes(is_common[seen], {True: limit}, 0, draws)
+        return seen[kept]
 
     def out_of_fold(self, predict: Callable[[int, InnerFold], np.ndarray]) -> np.ndarray:
         """Every gene's prediction. `predict` gives those of one inner fold's held-out genes."""
@@ -82,3 +96,7 @@ class Member(Stored, ABC):
     @abstractmethod
     def explain(self, scoring: Scoring) -> Explained:
         """Its predictions, on any scale where higher means likelier, as what each feature adds."""
+
+    def predict(self, scoring: Scoring) -> np.ndarray:
+        """A member that has a quicker way to the sums overrides this."""
+        return self.explain(scoring).predictions

@@ -20,6 +20,7 @@ _TILE = 4
 MAX_SCORE = 32_000
 _PADDING = len(LETTERS)
 _SCORES = np.pad(SUBSTITUTIONS, (0, 1), constant_values=-100).astype(np.int8)
+_SCORES_BY_CODE = [row.tobytes().ljust(256) for row in _SCORES]
 _TO_CODE = bytes.maketrans(LETTERS.encode(), bytes(range(_PADDING)))
 
 
@@ -31,7 +32,8 @@ class Aligner:
         self._order = np.argsort([len(letters) for letters in references])
         groups = [self._order[start : start + _LANES] for start in range(0, len(references), _LANES)]
         codes = [np.empty(0, np.uint8), *(_laid_out([references[n] for n in own], _LANES) for own in groups)]
-        self._profile = _SCORES.take(np.concatenate(codes), axis=1)
+        laid_out = np.concatenate(codes).tobytes()
+        self._profile = np.array([np.frombuffer(laid_out.translate(row), np.int8) for row in _SCORES_BY_CODE])
         self._starts = np.cumsum([*map(len, codes)])
 
     def scores(self, query: str) -> np.ndarray:

@@ -3,36 +3,23 @@
 Aligning every pair would take hours. So shared short words pick the likeliest references, and only those are aligned.
 """
 
-import os
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from stressrank.sources.proteins.alignment import Aligner
-from stressrank.sources.proteins.scoring import GAP_EXTEND, GAP_OPEN, LETTERS, SUBSTITUTIONS, bits, mask_repeats
+from stressrank.sources.proteins.scoring import GAP_EXTEND, GAP_OPEN, SUBSTITUTIONS, bits, mask_repeats
+from stressrank.sources.proteins.words import NO_WORD, WordIndex, codes_of, compiled, words_of
 
 # Chance hits grow with the reference, so the limit is on how many chance would give.
 MAX_E_VALUE = 1e-5
 _CANDIDATES = 32
 _QUERIES_PER_BATCH = 200
-# Residues that often replace each other count as one letter of a word.
-_GROUPS = ("KR", "EQ", "DN", "ST", "ILVM", "FY", "A", "C", "G", "H", "P", "W")
-_MASKED = len(_GROUPS)
-_GROUP_OF = bytes.maketrans(
-    "".join(_GROUPS).encode() + b"X",
-    bytes([number for number, group in enumerate(_GROUPS) for _ in group] + [_MASKED]),
-)
-# The places that a word reads. With gaps, neighbouring words fail less often together.
+# With gaps, neighbouring words fail less often together.
 _SHAPES = np.array([[0, 1, 2, 4, 5, 7], [0, 1, 3, 6, 8, 9]])
-_WORDS_PER_SHAPE = len(_GROUPS) ** _SHAPES.shape[1]
 # Two shared words count as one stretch if they lie on diagonals this close.
 _BAND = 16
-_CODE_OF = bytes.maketrans(LETTERS.encode(), bytes(range(len(LETTERS))))
-# A task's code is in a zip, where nothing can be cached.
-_compiled = njit(nogil=True, cache=os.access(Path(__file__).parent, os.W_OK))
 
 
 class SeededSearcher:
@@ -40,11 +27,7 @@ class SeededSearcher:
         self._rows = np.array(list(references))
         self._references = [mask_repeats(letters) for letters in references.values()]
         self._residues = sum(map(len, references.values()))
-        # A masked letter parts each protein from the next.
-        joined = _groups("X".join(self._references))
-        starts = np.cumsum([0, *(len(letters) + 1 for letters in self._references)])
-        self._owner = np.repeat(np.arange(len(references), dtype=np.int32), np.diff(starts))
-        self._first_place, self._places = _index_words(joined)
+        self._index = WordIndex.of(self._references, _SHAPES)
 
     def search(self, queries: dict[int, str], cpus: int = 1) -> pd.DataFrame:
         """Rows of the query's key as `gene`, the reference's as `row`, and `bits`. Queries are independent."""
@@ -61,7 +44,7 @@ class SeededSearcher:
 
     def _hits(self, query: str) -> list[tuple[int, float]]:
         masked = mask_repeats(query)
-        candidates = _candidates(_groups(masked), self._first_place, self._places, self._owner, len(self._references))
+        candidates = _candidates(words_of(codes_of(masked), _SHAPES), self._index, len(self._references))
         if not len(candidates):
             return []
         scores = bits(Aligner([self._references[number] for number in candidates]).scores(masked))
@@ -71,68 +54,21 @@ class SeededSearcher:
 
 def identity(first: str, second: str) -> float:
     """The share of identical residues in the two proteins' best local alignment."""
-    return _identity(_codes(first), _codes(second), SUBSTITUTIONS)
+    return _identity(codes_of(first), codes_of(second), SUBSTITUTIONS)
 
 
-def _groups(masked: str) -> np.ndarray:
-    return np.frombuffer(masked.encode().translate(_GROUP_OF), np.uint8)
-
-
-def _codes(letters: str) -> np.ndarray:
-    codes = np.frombuffer(letters.encode().translate(_CODE_OF), np.uint8)
-    return codes.clip(max=LETTERS.index("X"))
-
-
-@_compiled
-def _word_at(groups: np.ndarray, place: int, shape: int) -> int:
-    """Its number among the words of all shapes, or -1 where it is masked or runs past the end."""
-    if place + _SHAPES[shape, -1] >= len(groups):
-        return -1
-    word = 0
-    for offset in _SHAPES[shape]:
-        if groups[place + offset] == _MASKED:
-            return -1
-        word = word * _MASKED + groups[place + offset]
-    return shape * _WORDS_PER_SHAPE + word
-
-
-@_compiled
-def _index_words(groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The word `w` occurs at `places[first_place[w] : first_place[w + 1]]`."""
-    counts = np.zeros(len(_SHAPES) * _WORDS_PER_SHAPE + 1, np.int64)
-    for place in range(len(groups)):
-        for shape in range(len(_SHAPES)):
-            word = _word_at(groups, place, shape)
-            if word >= 0:
-                counts[word + 1] += 1
-    first_place = np.cumsum(counts)
-
-    places = np.empty(first_place[-1], np.int32)
-    next_free = first_place.copy()
-    for place in range(len(groups)):
-        for shape in range(len(_SHAPES)):
-            word = _word_at(groups, place, shape)
-            if word >= 0:
-                places[next_free[word]] = place
-                next_free[word] += 1
-    return first_place, places
-
-
-@_compiled
-def _candidates(
-    query: np.ndarray, first_place: np.ndarray, places: np.ndarray, owner: np.ndarray, references: int
-) -> np.ndarray:
+@compiled
+def _candidates(query: np.ndarray, index: WordIndex, references: int) -> np.ndarray:
     """The references that share the most words with the query along one diagonal. Chance scatters its words."""
     in_line = np.zeros(references, np.int32)
     last_diagonal = np.full(references, -2 * len(query) - _BAND, np.int32)
     last_start = np.zeros(references, np.int32)
     for start in range(len(query)):
-        for shape in range(len(_SHAPES)):
-            word = _word_at(query, start, shape)
-            if word < 0:
+        for word in query[start]:
+            if word == NO_WORD:
                 continue
-            for place in places[first_place[word] : first_place[word + 1]]:
-                reference = owner[place]
+            for place in index.places[index.first_place[word] : index.first_place[word + 1]]:
+                reference = index.owner[place]
                 if abs(place - start - last_diagonal[reference]) < _BAND:
                     # Words that overlap are hardly two pieces of evidence.
                     in_line[reference] += min(start - last_start[reference], 4)
@@ -142,7 +78,7 @@ def _candidates(
     return found[np.argsort(-in_line[found], kind="mergesort")[:_CANDIDATES]]
 
 
-@_compiled
+@compiled
 def _identity(first: np.ndarray, second: np.ndarray, substitutions: np.ndarray) -> float:
     """Smith-Waterman, where each cell holds its score, identical residues and length in one number.
 
