@@ -3,6 +3,7 @@
 include { checkedParameters; helpText } from './workflows/parameters'
 include { claimResults; failedReadsFolder; unfinishedFolder } from './workflows/results'
 include { code; stash } from './workflows/caching'
+include { explainFailures; watchTasks } from './workflows/watching'
 include { PRESET } from './workflows/preset'
 include { INPUTS } from './workflows/inputs'
 include { READS } from './workflows/reads'
@@ -19,6 +20,8 @@ workflow {
         return
     }
     given = checkedParameters(params, args)
+    watchTasks(60)
+    explainFailures()
     PRESET(given)
     if (given.fetch_only) {
         PRESET.out.parameters.subscribe { _parameters -> log.info('\nThe preset is in the cache, and nothing else was run.') }

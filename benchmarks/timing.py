@@ -37,11 +37,11 @@ def run_steps(*steps):
             by_name[name](folder)
 
 
-def whole_run(folder, *arguments):
+def whole_run(folder, *arguments, **options):
     """Seconds, and each process's seconds over all its tasks and its peak memory in GB."""
     folder.mkdir(exist_ok=True)
     (folder / "raw.config").write_text("trace.raw = true")
-    seconds, done = timed(run, folder, *arguments, "-c", "raw.config", timeout=None)
+    seconds, done = timed(run, folder, *arguments, "-c", "raw.config", timeout=None, **options)
     steps = done.trace.groupby("step", sort=False).agg(seconds=("realtime", "sum"), gb=("peak_rss", "max"))
     return seconds, steps / [1000, 1e9]
 

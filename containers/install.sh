@@ -17,8 +17,8 @@ install procps "${packages[@]}"
 locks=(./*.lock)
 if ((${#locks[@]})); then
     [[ -f certificates.pem ]] && export PIP_CERT=$PWD/certificates.pem SSL_CERT_FILE=$PWD/certificates.pem
-    # fastcluster and InMoose are compiled on installation.
-    install g++
+    # InMoose is compiled on installation.
+    if [[ -f batch.lock ]]; then install g++; fi
     "$(realpath "$(command -v python3)")" -m venv /opt/python
     # uv installs several times as fast as pip. It is among the locked packages of every image that has ours.
     options=(--quiet --no-cache-dir --require-hashes --no-deps)

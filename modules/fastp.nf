@@ -19,7 +19,9 @@ process FASTP {
     """
     ${raw.link}
     mkdir trimmed
-    fastp --in1 ${raw.names[0]} --out1 trimmed/${meta.id}_1.fastq.gz ${mate} \\
+    # It only saves time, and fastp before 0.22 lacks it.
+    quick=\$({ fastp --help 2>&1 || true; } | grep -o -e --dont_eval_duplication | sort -u || true)
+    fastp --in1 ${raw.names[0]} --out1 trimmed/${meta.id}_1.fastq.gz ${mate} \$quick \\
         --thread ${task.cpus} --json ${meta.id}.fastp.json --html /dev/null ${task.ext.args ?: ''}
     echo "fastp: '\$(fastp --version 2>&1 | sed 's/.* //')'" > versions.yml
     """

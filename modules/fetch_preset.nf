@@ -16,14 +16,14 @@ process FETCH_PRESET {
     script:
     """
     stressrank-task ${task.cpus} code.zip fetch-preset ${option('preset', preset)} ${option('parameter', meta.parameter)} \\
-        --attempts ${attempts} --outdir partial
+        ${option('left_out', meta.left_out)} --attempts ${attempts} --outdir partial
     mv partial ${meta.id}
     """
 
     stub:
     """
     stressrank-task ${task.cpus} code.zip fetch-preset ${option('preset', preset)} ${option('parameter', meta.parameter)} \\
-        --attempts ${attempts} --outdir partial
+        ${option('left_out', meta.left_out)} --attempts ${attempts} --outdir partial
     mv partial ${meta.id}
     """
 }

@@ -13,7 +13,9 @@ process HISAT2_INSPECT {
     script:
     """
     ${linkedIndex()}
-    hisat2-inspect --summary genome > index.summary
+    # The wrapper that would choose between these two fails from Python 3.12 on.
+    if [[ -e genome.1.ht2l ]]; then inspect=hisat2-inspect-l; else inspect=hisat2-inspect-s; fi
+    \$inspect --summary genome > index.summary
     """
 
     stub:

@@ -15,6 +15,7 @@ process REPORT {
     output:
     path 'report.html', emit: report
     path 'features/*.tsv', emit: matches
+    path 'pipeline_info/verdicts.txt', emit: verdicts, optional: true
     path 'all_stresses.tsv', emit: table, optional: true
     path 'figures', emit: figures, optional: true
 

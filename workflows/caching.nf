@@ -20,6 +20,11 @@ def stored(name, digest, write) {
         return target
     }
     target.parent.mkdirs()
+    // A bucket cannot rename, and shows no object until it is whole.
+    if (target.fileSystem != java.nio.file.FileSystems.getDefault()) {
+        write.call(target)
+        return target
+    }
     def partial = target.resolveSibling("${java.util.UUID.randomUUID()}.partial")
     write.call(partial)
     try {

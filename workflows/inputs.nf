@@ -100,23 +100,26 @@ def describeRun(parameters, checked) {
         given: parameters,
         problems: problems,
         plan: strict(plan + [runs: runs, protocol: protocol]),
-        to_cluster: files("${checked}/to_cluster/*.faa").collect { path -> [[id: path.baseName], byContent(path)] },
-        species: files("${checked}/species/*.zip").toSorted().collect { path -> byContent(path) },
-        species_proteins: files("${checked}/species/*.faa").toSorted().collect { path -> byContent(path) },
+        to_cluster: written(plan, checked, /to_cluster\/.*/).collect { path -> [[id: path.baseName], path] },
+        species: written(plan, checked, /species\/.*\.zip/),
+        species_proteins: written(plan, checked, /species\/.*\.faa/),
     ]
-    return strict(run + checkedFiles(checked))
+    return strict(run + checkedFiles(plan, checked))
 }
 
 // By their names without the ending. One that these inputs did not call for is null.
-def checkedFiles(checked) {
+def checkedFiles(plan, checked) {
     def names = [
         'genes.txt', 'gene_ids.txt', 'names.parquet', 'term_names.json', 'labels.json', 'families.parquet', 'regions.parquet', 'markers.parquet',
         'samples.json', 'read_samples.json', 'counts.parquet', 'transcript_genes.parquet', 'proteins.faa', 'references.faa',
         'learning.json', 'study.json', 'evidence.json', 'learnt.json', 'findings.json', 'versions.yml',
     ]
-    return names
-        .collect { name -> checked.resolve(name) }
-        .collectEntries { path -> [path.baseName, path.exists() ? byContent(path) : null] }
+    return names.collectEntries { name -> [name.tokenize('.').first(), name in plan.files ? byContent(checked.resolve(name)) : null] }
+}
+
+// The plan lists the check's files, so one that cannot be found fails the run, and no step is skipped for it.
+def written(plan, checked, pattern) {
+    return plan.files.findAll { name -> name ==~ pattern }.collect { name -> byContent(checked.resolve(name)) }
 }
 
 def esmFaults(embeddings) {

@@ -1,17 +1,9 @@
 // Help and validation from nextflow_schema.json. The nf-schema plugin would rule out offline sites.
 
-include { bulleted; parameterGroups; parameterSchemas; strict } from './support'
+include { bulleted; parameterSchemas; strict } from './support'
 
 def helpText() {
-    def sections = parameterGroups().collect { group ->
-        def lines = group['properties'].collect { name, schema ->
-            def choices = schema['enum'] ? " One of: ${schema['enum'].join(', ')}." : ''
-            def fallback = schema['default'] ? " Default: ${schema['default']}." : ''
-            "  --${name.padRight(20)} ${schema.description}${choices}${fallback}"
-        }
-        "${group.title}\n${lines.join('\n')}"
-    }
-    return "${workflow.manifest.description}\n\n${sections.join('\n\n')}\n"
+    return workflow.projectDir.resolve('assets/help.txt').getText('UTF-8')
 }
 
 // Every parameter in its declared type, with file parameters as lists of files. Stops on all faults at once.
@@ -19,15 +11,19 @@ def checkedParameters(given, bareWords) {
     // Nextflow puts a `true` after -stub-run, and then leaves it unread.
     def strayWords = workflow.stubRun ? bareWords - ['true'] : bareWords
     def schemas = parameterSchemas()
-    // Nextflow adds a camel-case twin of each name that has a hyphen.
-    def twins = given.keySet().findAll { name -> name.contains('-') }.collect { name -> name.replace('-', '').toLowerCase() }
-    def problems = given.keySet()
-        .findAll { name -> !schemas.containsKey(name) && !(name.toLowerCase() in twins) }
+    def words = workflow.commandLine.tokenize().collect { word -> word.takeWhile { letter -> letter != '=' } }
+    // A site's configuration sets parameters of its own, so only the user's are faults.
+    def usersOwn = words.findAll { word -> word.startsWith('--') }.collect { word -> word.drop(2) } + namesInParamsFile()
+    def unknown = given.keySet().findAll { name -> !schemas.containsKey(name) }
+    def problems = unknown
+        .findAll { name -> name in usersOwn }
         .collect { name -> "--${name} is not a parameter. Did you mean --${closest(name.toLowerCase(), schemas.keySet())}?" }
+    unknown.findAll { name -> !problems && editDistance(name, closest(name, schemas.keySet())) <= 2 }.each { name ->
+        log.warn("The configuration sets params.${name}, which stressrank does not use. Did you mean ${closest(name, schemas.keySet())}?")
+    }
     if (strayWords) {
         problems << "'${strayWords.join(' ')}' belongs to no parameter. Separate several values with commas, and quote patterns and names with spaces."
     }
-    def words = workflow.commandLine.tokenize().collect { word -> word.takeWhile { letter -> letter != '=' } }
     problems += schemas.keySet()
         .findAll { name -> words.count('--' + name) > 1 }
         .collect { name -> "--${name} is given twice. Give it once, with commas between several values." }
@@ -35,10 +31,32 @@ def checkedParameters(given, bareWords) {
     if (given.fetch_only.toString() == 'true' && !given.preset && !given.reference) {
         problems << '--fetch_only needs a preset, such as -profile rice, or --reference.'
     }
+    problems += missingImage(given)
     if (problems) {
         error(bulleted('Check the parameters (--help lists them):', problems))
     }
     return strict(schemas.collectEntries { name, schema -> [name, typed(given[name], schema)] })
+}
+
+def namesInParamsFile() {
+    def named = workflow.commandLine =~ /-params-file[ =]'?(.+?\.(json|ya?ml))/
+    def path = named.find() ? file(named.group(1), glob: false) : null
+    def listed = path?.exists() ? new org.yaml.snakeyaml.Yaml().load(path.getText('UTF-8')) : null
+    return listed instanceof Map ? listed.keySet().toList() : []
+}
+
+// Our Python image is in no registry unless the user has put it there, so a pull could only fail.
+def missingImage(given) {
+    def engine = workflow.containerEngine
+    def settings = nextflow.Global.session.config.process
+    if (given.python_image || settings.container instanceof CharSequence || !(engine in ['docker', 'podman', 'singularity', 'apptainer'])) {
+        return []
+    }
+    def tag = settings.ext.images.python.tag
+    def isThere = engine in ['docker', 'podman']
+        ? ['sh', '-c', "${engine} image inspect localhost/stressrank/python:${tag} >/dev/null 2>&1"].execute().waitFor() == 0
+        : file("${settings.ext.image_dir}/stressrank-python-${tag}.sif", glob: false).exists()
+    return isThere ? [] : ["${engine} has no stressrank image. Start with ./run, which builds it; or run `containers/build --engine ${engine}`; or give --python_image."]
 }
 
 def faults(name, value, schema) {
@@ -69,7 +87,7 @@ def faults(name, value, schema) {
     }
     return paths(value, schema).collectMany { path ->
         if (!path.exists()) {
-            return ["--${name}: there is no ${path}."]
+            return ["--${name}: there is no ${path.toUriString()}."]
         }
         if (path.toString() =~ /[$`]/) {
             return ["--${name}: a path cannot hold a dollar sign or a backtick. Rename ${path}."]

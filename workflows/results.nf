@@ -68,7 +68,8 @@ def finishResults(given, succeeded) {
     try {
         if (succeeded) {
             installResults(given, filesUnder(unfinishedFolder(given)))
-            log.info("\nThe report${given.demo ? ', on simulated data,' : ''} is ${resultsFolder(given).resolve('report.html').toUriString()}")
+            def verdicts = resultsFolder(given).resolve('pipeline_info/verdicts.txt')
+            log.info("\n${verdicts.exists() ? verdicts.getText('UTF-8') : ''}The report${given.demo ? ', on simulated data,' : ''} is ${resultsFolder(given).resolve('report.html').toUriString()}")
         }
         else if (!holdsWholeRun(resultsFolder(given))) {
             def onReads = filesUnder(unfinishedFolder(given)).findAll { name -> name ==~ /multiqc\/.*|counts\/read_quality.tsv/ }

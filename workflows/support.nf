@@ -5,10 +5,15 @@ def ownOrGiven(kind, name) {
     def ours = workflow.projectDir.resolve("assets/${kind}s/${name}.yaml")
     def path = ours.exists() ? ours : file(name, glob: false)
     if (!path.exists() || path.isDirectory()) {
-        def names = files("${workflow.projectDir}/assets/${kind}s/*.yaml").collect { known -> known.baseName }
+        def names = filesIn(ours.parent).collect { known -> known.baseName }
         error("--${kind} is ${names.sort().join(', ')} or a YAML file. There is no such file as ${path}.")
     }
     return path
+}
+
+// By name. A pattern in a string would lose a bucket's scheme, and find nothing.
+def filesIn(folder) {
+    return java.nio.file.Files.list(folder).withCloseable { paths -> paths.toList() }.toSorted { path -> path.name }
 }
 
 def readJson(path) {

@@ -16,6 +16,7 @@ from stressrank.launch.nextflow import nextflow_command
 from stressrank.simulate.study import write_study
 from support.archive import serving
 from support.engines import apptainer_environment, loopback_only, podman_environment, slurm
+from support.hexaploid import write_hexaploid
 from support.machine import ROOT, sh
 from support.peers import read
 from support.pipeline import quick_protocol, run
@@ -35,12 +36,21 @@ def in_docker(study, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def aligned_in_podman(tmp_path_factory):
+    """HISAT2 as it runs on request: after fastp, on an index of its own making."""
+    folder = tmp_path_factory.mktemp("aligned")
+    write_hexaploid(folder, 30, 20_000, spacing=300)
+    inputs = ["--input", "samples.csv", "--fasta", "genome.fa", "--gff", "genes.gff3", "--quantifier", "hisat2"]
+    return run(folder, "-profile", "podman", "--images", "debian", *inputs, env=podman_environment())
+
+
+@pytest.fixture(scope="module")
 def on_slurm(tmp_path_factory):
     """In Singularity, by the paper's protocol, with a ready index and three samples from the archives."""
     folder = tmp_path_factory.mktemp("slurm")
     # The run itself has no network, so set-up comes first.
     environment = apptainer_environment()
-    tools = [tool for tool in IMAGES if tool not in ("fastp", "deep", "cdhit")]
+    tools = [tool for tool in IMAGES if tool not in ("fastp", "kallisto", "deep", "cdhit")]
     sh(ROOT / "containers/build", "--engine", "singularity", *tools, env=os.environ | environment)
     nextflow_command()
     write_study(folder, 1)
@@ -166,9 +176,8 @@ def test_the_papers_gene_table_has_its_44_features(on_slurm):
     assert layers == {"genomic": 28, "expression": 8, "coexpression": 6, "interactions": 2, "terms": 1, "proteins": 1}
 
 
-def test_every_process_has_run_in_an_image(in_docker, with_embeddings, on_slurm):
-    trace = pd.concat([in_docker.trace, *(one.trace for one in with_embeddings), on_slurm[0].trace]).query(
-        "status == 'COMPLETED'"
-    )
+def test_every_process_has_run_in_an_image(in_docker, aligned_in_podman, with_embeddings, on_slurm):
+    runs = [in_docker, aligned_in_podman, *with_embeddings, on_slurm[0]]
+    trace = pd.concat([one.trace for one in runs]).query("status == 'COMPLETED'")
     assert trace["container"].str.contains("stressrank[/-]").all()
     assert set(trace["step"]) == {module.stem.upper() for module in (ROOT / "modules").glob("*.nf")}

@@ -51,13 +51,20 @@ def test_counts_and_strandedness_follow_the_simulated_truth(demo):
 def test_it_records_what_it_did_and_says_that_it_is_simulated(demo):
     assert json.loads((demo.results / "pipeline_info/parameters.json").read_text())["seed"] == 1
     versions = (demo.results / "pipeline_info/versions.yml").read_text()
-    assert all(f"{tool}: '" in versions for tool in ("nextflow", "hisat2", "fastp", "pydeseq2", "inmoose", "multiqc"))
+    assert all(f"{tool}: '" in versions for tool in ("nextflow", "kallisto", "pydeseq2", "inmoose", "multiqc"))
     assert "''" not in versions
     report = (demo.results / "report.html").read_text()
     assert "simulated study" in report and "Co-expression was left out" in report
     assert not re.search(r'(src|href)="http', report)
     assert "Note: Co-expression was left out" in demo.output
     assert "Simulated reads" in (demo.results / "multiqc/multiqc_report.html").read_text()
+
+
+def test_it_ends_with_the_verdict_the_first_candidates_and_the_report(demo):
+    first = demo.table("drought/shortlist.tsv")["gene_id"].iloc[0]
+    assert re.search(rf"drought: .+\n  First new candidates: {first}.*\n\nThe report.+report.html\s*$", demo.output)
+    notes = [line for line in demo.output.splitlines() if line.startswith("Note: ")]
+    assert len(notes) == len(set(notes)) and "WARNING" not in demo.output
 
 
 def test_resuming_repeats_no_task_even_after_files_are_touched(demo, checkout):

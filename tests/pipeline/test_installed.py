@@ -1,4 +1,4 @@
-"""The demo away from the checkout, in the three ways that users may get it."""
+"""A run away from the checkout, in the three ways that users may get it."""
 
 import os
 import sys
@@ -6,9 +6,10 @@ import sys
 import pytest
 import requests
 
-from stressrank.launch.environment import python_environment
+from stressrank.launch.environment import kallisto_folders, python_environment
 from support.machine import sh
 from support.pipeline import quick_protocol, run
+from support.species import write_reference
 from support.web import served
 
 
@@ -26,7 +27,9 @@ def test_stressrank_run_from_an_environment_that_is_not_activated(repository, st
     package = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{repository}"
     sh(*uv, "pip", "install", "--python", tmp_path / "env", package)
     path = os.pathsep.join(folder for folder in os.get_exec_path() if not folder.startswith(sys.prefix))
-    assert ranked_genes(tmp_path / "away", command=[tmp_path / "env/bin/stressrank", "run"], env={"PATH": path}) == 600
+    inputs = ["--proteins", study / "proteins.faa", "--reference", write_reference(study, tmp_path / "cress")]
+    done = run(tmp_path / "away", *inputs, command=[tmp_path / "env/bin/stressrank", "run"], env={"PATH": path})
+    assert len(done.table("drought/ranking.tsv")) == 600 and not done.table("drought/ranking.tsv")["known"].any()
 
     # With no other program at all, so with no Java and no Nextflow.
     program = tmp_path / "env/bin/stressrank"
@@ -46,6 +49,7 @@ def test_stressrank_run_from_an_environment_that_is_not_activated(repository, st
 
 def test_plain_nextflow_from_a_git_url_under_the_strict_parser(repository, strict_nextflow, tmp_path):
     sh("git", "clone", "-q", "--bare", repository, tmp_path / "stressrank.git")
-    path = f"{python_environment('core', 'batch')}:{python_environment('multiqc')}:{os.environ['PATH']}"
+    folders = [python_environment("core", "batch"), python_environment("multiqc"), *kallisto_folders()]
+    path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
     command = [strict_nextflow, "run", f"file:{tmp_path}/stressrank.git"]
     assert ranked_genes(tmp_path / "away", command=command, env={"PATH": path, "NXF_SYNTAX_PARSER": "v2"}) == 600

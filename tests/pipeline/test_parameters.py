@@ -2,7 +2,9 @@ import json
 import shutil
 
 import pandas as pd
+import pytest
 
+from stressrank.launch.nextflow import nextflow_command
 from support.machine import ROOT
 from support.peers import read
 from support.pipeline import quick_protocol, run
@@ -17,9 +19,14 @@ def test_help_prints_every_parameter_and_writes_no_results(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
-def test_faulty_parameters_stop_the_run_together(tmp_path):
+@pytest.fixture(params=["./run", "plain nextflow"])
+def command(request):
+    return [ROOT / "run"] if request.param == "./run" else [nextflow_command(), "run", ROOT / "main.nf"]
+
+
+def test_faulty_parameters_stop_the_run_together(command, tmp_path):
     arguments = ["--lables", "x", "--id-map", "x", "--seed", "one", "--counts", "a.tsv", "b.tsv", "--ppi=x", "--ppi=y"]
-    stopped = run(tmp_path, *arguments, succeeds=False)
+    stopped = run(tmp_path, *arguments, command=command, succeeds=False)
     for message in (
         "mean --labels?",
         "mean --id_map?",
@@ -32,12 +39,12 @@ def test_faulty_parameters_stop_the_run_together(tmp_path):
     assert stopped.trace.empty
 
 
-def test_the_first_process_reports_all_problems_and_nothing_else_runs(study, tmp_path):
+def test_the_first_process_reports_all_problems_and_nothing_else_runs(command, study, tmp_path):
     (tmp_path / "samples.csv").write_text("sample,condition,fastq_1\na,control,a.fq\nb,drought,b.fq\n")
-    stopped = run(tmp_path, "--input", "samples.csv", "--labels", study / "counts.tsv", succeeds=False)
+    stopped = run(tmp_path, "--input", "samples.csv", "--labels", study / "counts.tsv", command=command, succeeds=False)
     for message in ("no replicates", "need --gff", "needs a column 'stress'", "line 3: there is no"):
         assert message in stopped.output
-    assert stopped.ran() == {"CHECK_INPUTS"}
+    assert stopped.ran() == (set() if command == [ROOT / "run"] else {"CHECK_INPUTS"})
 
 
 def test_awkward_names_stay_text(study, tmp_path):

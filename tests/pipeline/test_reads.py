@@ -40,7 +40,7 @@ def by_hand(data, sheet, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def default(data, tmp_path_factory):
+def aligned(data, tmp_path_factory):
     inputs = ["--input", data / "samples.csv", "--fasta", data / "tair10.fasta", "--gff", data / "tair10.gff"]
     return run(tmp_path_factory.mktemp("default"), *inputs, "--save_bam")
 
@@ -54,20 +54,30 @@ def test_the_papers_protocol_equals_its_tools_by_hand_on_other_threads(data, by_
     assert not (done.results / "alignments").exists()
 
 
-def test_the_default_path_correlates_with_the_papers(default, by_hand):
-    assert np.log1p(default.table("counts/counts.tsv")).corrwith(np.log1p(by_hand[0])).min() >= 0.99
+def test_hisat2s_path_correlates_with_the_papers(aligned, by_hand):
+    assert np.log1p(aligned.table("counts/counts.tsv")).corrwith(np.log1p(by_hand[0])).min() >= 0.99
 
 
-def test_alignments_on_request_are_sorted_and_csi_indexed(default):
-    bam = default.results / "alignments" / "mock_1h.bam"
+def test_kallisto_correlates_with_hisat2_on_real_reads(data, aligned, tmp_path):
+    inputs = ["--input", data / "samples.csv", "--fasta", data / "tair10.fasta", "--gff", data / "tair10.gff"]
+    done = run(tmp_path, *inputs)
+    counts = done.table("counts/counts.tsv")
+    correlations = np.log1p(counts).corrwith(np.log1p(aligned.table("counts/counts.tsv")))
+    assert correlations.min() >= 0.97, correlations
+    assert "KALLISTO_QUANT" in done.ran() and not done.ran() & {"FASTP", "HISAT2_BUILD"}
+    assert "kallisto" in (done.results / "multiqc/multiqc_data/multiqc_sources.txt").read_text().lower()
+
+
+def test_alignments_on_request_are_sorted_and_csi_indexed(aligned):
+    bam = aligned.results / "alignments" / "mock_1h.bam"
     assert bam.with_suffix(".bam.csi").exists()
     assert len(sh("samtools", "view", bam, "Chr1:3631-5899").split("\t")[9]) > 30
 
 
-def test_killed_then_resumed_then_given_another_sample(data, sheet, default, tmp_path):
+def test_killed_then_resumed_then_given_another_sample(data, sheet, aligned, tmp_path):
     inputs = ["--input", "samples.csv", "--fasta", data / "tair10.fasta", "--gff", data / "tair10.gff"]
     (tmp_path / "serial.config").write_text("process { withName: HISAT2_ALIGN { maxForks = 1; cpus = 1 } }")
-    inputs += ["-c", "serial.config"]
+    inputs += ["-c", "serial.config", "--quantifier", "hisat2"]
     sheet[:3].to_csv(tmp_path / "samples.csv")
     process = start(tmp_path, *inputs)
 
@@ -88,7 +98,7 @@ def test_killed_then_resumed_then_given_another_sample(data, sheet, default, tmp
     sheet.to_csv(tmp_path / "samples.csv")
     grown = run(tmp_path, *inputs, "-resume")
     assert grown.ran("HISAT2_ALIGN") == grown.ran("FASTP") == {sheet.index[3]}
-    pd.testing.assert_frame_equal(grown.table("counts/counts.tsv"), default.table("counts/counts.tsv"))
+    pd.testing.assert_frame_equal(grown.table("counts/counts.tsv"), aligned.table("counts/counts.tsv"))
 
 
 def test_failing_samples_are_named_with_their_causes_and_the_rest_are_kept(tmp_path):
@@ -111,6 +121,7 @@ def test_failing_samples_are_named_with_their_causes_and_the_rest_are_kept(tmp_p
     good += "b,dry,b.fq.gz,\nf,control\ng,dry\n"
     (tmp_path / "samples.csv").write_text(good + "c,dry,c.fq.gz,reverse\nd,dry,d.fq.gz,\ne,dry,e.fq.gz,\n")
     inputs = ["--input", "samples.csv", "--counts", "counts.csv", "--fasta", "genome.fa.gz", "--gff", "genes.gff3"]
+    inputs += ["--quantifier", "hisat2"]
 
     for mate in "12":
         (tmp_path / f"short_{mate}.fq").write_text("@read\nACGTACGTAC\n+\nIIIII55555\n" * 2000)

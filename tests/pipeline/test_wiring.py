@@ -49,6 +49,7 @@ def test_every_input_reaches_its_steps(inputs, tmp_path):
     done = stub_run(tmp_path, *inputs, "--save_bam", "--embeddings", "any", "--protocol", protocol)
     every_process = {path.stem.upper() for path in ROOT.glob("modules/*.nf")}
     for_other_inputs = {"APPLY_MODEL", "FASTP", "FETCH_PRESET", "HISAT2_INSPECT", "SIMULATE", "SRA_DOWNLOAD"}
+    for_other_inputs |= {"TRANSCRIPTS", "KALLISTO_INDEX", "KALLISTO_QUANT"}
     assert done.ran() == every_process - for_other_inputs
     assert done.ran("LAYER") == {source.name for source in SOURCES} - {"interactions"}
     assert len(done.ran("TRIMMOMATIC")) == 3 and len(done.ran("HISAT2_ALIGN")) == 2

@@ -7,10 +7,17 @@ import sys
 
 from stressrank.errors import InputError
 from stressrank.launch.environment import say
-from stressrank.launch.nextflow import missing_packages
 from stressrank.launch.system import PROGRAMS, install_packages, missing_programs
 
-FOR_EVERYONE = ["chromium", "git", "libopenblas0-pthread", "r-bioc-deseq2", "r-bioc-sva", "r-cran-wgcna"]
+FOR_EVERYONE = [
+    "chromium",
+    "git",
+    "libopenblas0-pthread",
+    "r-bioc-deseq2",
+    "r-bioc-sva",
+    "r-bioc-tximport",
+    "r-cran-wgcna",
+]
 FOR_ROOT = ["buildah", "debootstrap", "iproute2", "munge", "podman", "runc", "slurm-wlm"]
 
 
@@ -20,7 +27,7 @@ def is_installed(package):
 
 
 def main():
-    wanted = missing_packages() + missing_programs(PROGRAMS)
+    wanted = missing_programs(PROGRAMS)
     if shutil.which("dpkg-query"):
         wanted += [name for name in FOR_EVERYONE + (FOR_ROOT if os.geteuid() == 0 else []) if not is_installed(name)]
     else:

@@ -24,7 +24,6 @@ _SHORTEST_CLUSTERED = 11
 
 def write_checked(checked: Checked, folder: Path) -> None:
     protocol = checked.protocol
-    write_json(_plan(checked), folder / "plan.json")
     checked.findings.save(folder)
     write_json(protocol.model_dump(include={"learning"}), folder / "learning.json")
     write_json(protocol.model_dump(include={"learning", "study"}), folder / "study.json")
@@ -65,6 +64,8 @@ def write_checked(checked: Checked, folder: Path) -> None:
         checked.sheet.save(folder / "samples.json")
         read_samples = _runs(checked.sheet)[["id", "name", "strandedness"]].drop_duplicates()
         write_json(read_samples.to_dict("records"), folder / "read_samples.json")
+    written = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    write_json(_plan(checked) | {"files": written}, folder / "plan.json")
 
 
 def _plan(checked: Checked) -> dict[str, Any]:

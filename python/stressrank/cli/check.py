@@ -34,11 +34,11 @@ def command(exit_zero: bool, outdir: Path, **given: Any) -> None:
         gc.enable()
     for line in [*checked.findings.readings, *checked.findings.notes]:
         click.echo(line)
-    write_checked(checked, outdir)
-    write_json(problems.messages, outdir / "problems.json")
     versions = {"stressrank": __version__, "python": platform.python_version()}
     versions |= {name: version(name) for name in _LIBRARIES}
     versions["xgboost"] = version("xgboost-cpu" if sys.platform == "linux" else "xgboost")
     write_lines((f"{name}: '{number}'" for name, number in versions.items()), outdir / "versions.yml")
+    write_json(problems.messages, outdir / "problems.json")
+    write_checked(checked, outdir)
     if not exit_zero:
         problems.raise_if_any()

@@ -3,11 +3,13 @@ from pathlib import Path
 import click
 
 from stressrank.cli import options
+from stressrank.io.files import write_lines
 from stressrank.io.tables import write_table
 from stressrank.papers.sections import study_sections
 from stressrank.report.candidates import all_stresses
 from stressrank.report.page import match_tables, render_report
 from stressrank.report.results import read_results
+from stressrank.report.verdict import in_brief
 
 
 @click.command()
@@ -29,6 +31,8 @@ def command(
 ) -> None:
     """Write report.html, its figures, the table of all stresses, and the record of ID matches."""
     results = read_results(stresses, tables, findings, parameters, versions, catalogue)
+    if results.stresses:
+        write_lines([line for one in results.stresses for line in in_brief(one)], outdir / "pipeline_info/verdicts.txt")
     if results.stresses[1:]:
         write_table(all_stresses(results.rankings), outdir / "all_stresses.tsv")
     for name, table in match_tables(results.findings.matches).items():

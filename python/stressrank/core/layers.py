@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -48,7 +49,7 @@ class Layer:
         block = self.block(Columns)
         return block.table if block else pd.DataFrame(index=range(self.genes))
 
-    @property
+    @cached_property
     def covered(self) -> np.ndarray:
         """The genes that it knows something about."""
         covered = np.zeros(self.genes, bool)

@@ -141,6 +141,9 @@ def _features(path: Path) -> Iterator[_Feature]:
                 ) from None
             if not 1 <= first <= last < 2**40:
                 raise InputError(f"{path.name}, line {number}: {start} to {end} is not a range of positions.")
+            # Older RefSeq files give organelles' tRNAs no gene.
+            if attributes.startswith('gene_id "";'):
+                continue
             ids = dict(_GFF_ID.findall(attributes) or _GTF_ID.findall(attributes))
             described = _DESCRIPTION.search(attributes) if kind != "exon" else None
             strand = strand if strand in "+-" else "."

@@ -11,6 +11,9 @@ import requests
 
 from stressrank.errors import InputError
 
+# Some servers turn away the libraries' own names.
+HEADERS = {"User-Agent": "stressrank"}
+
 
 class Unavailable(InputError):
     """The server did not deliver this time."""
@@ -29,7 +32,7 @@ class Downloader:
     def fetch(self, url: str, partial: Path, algorithm: str, checksum: str | None) -> None:
         def attempt() -> None:
             have = partial.stat().st_size if partial.exists() else 0
-            headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+            headers = HEADERS | {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
             with requests.get(url, headers=headers, stream=True, timeout=self.timeout) as answer:
                 if answer.status_code == 416:
                     partial.unlink()

@@ -37,8 +37,8 @@ def say(message: str) -> None:
     print(f"stressrank: {message}", file=sys.stderr, flush=True)
 
 
-def call(command: Sequence[object], doing: str) -> None:
-    if subprocess.run([str(word) for word in command], stdout=sys.stderr).returncode:
+def call(command: Sequence[object], doing: str, **variables: str) -> None:
+    if subprocess.run([str(word) for word in command], stdout=sys.stderr, env=os.environ | variables).returncode:
         raise InputError(f"{doing} failed; the cause is printed above. Run again once it is put right.")
 
 
@@ -71,14 +71,24 @@ def python_environment(*locks: str) -> Path:
 
         def install(name: str = name) -> None:
             if name == locks[0]:
-                # uv fetches that Python if the machine lacks it.
-                options = ["--allow-existing", "--no-project", "--directory", PIPELINE, "--python", PYTHON]
+                options = ["--allow-existing", "--no-project", "--directory", PIPELINE, "--python", _python()]
                 call([_uv(), "venv", "-q", *options, folder], "Setting up Python")
             options = ["--require-hashes", "--no-deps", "--compile-bytecode", "--python", folder / "bin" / "python"]
             call([_uv(), "pip", "install", "-q", *options, "-r", lock_file(name)], "Installing Python packages")
 
         once(folder, f"installing Python packages: {name}", install, digest(lock_file(name).read_text()))
     return folder / "bin"
+
+
+def conda_environment(*packages: str) -> Path:
+    """The `bin` folder of these packages from conda-forge, which need no root."""
+    folder = cache_folder() / f"conda-{digest(*packages)}"
+    script = ["--with-requirements", lock_file("conda"), PIPELINE / "locks/conda.py", folder, *packages]
+
+    def install() -> None:
+        call([_uv(), "run", "-q", "--no-project", "--python", sys.executable, *script], "Fetching from conda-forge")
+
+    return once(folder, f"fetching {' and '.join(packages)} from conda-forge", install) / "bin"
 
 
 def kallisto_folders() -> list[Path]:
@@ -96,6 +106,12 @@ def has_installed(first: str, name: str) -> bool:
 
 def _environment_folder(name: str) -> Path:
     return cache_folder() / f"{name}-{digest(PYTHON, lock_file(name).read_text())}"
+
+
+def _python() -> Path:
+    if sys.version.startswith(f"{PYTHON}."):
+        return Path(sys.executable)
+    return conda_environment(f"python={PYTHON}") / "python3"
 
 
 def _uv() -> str:

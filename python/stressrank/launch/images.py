@@ -48,8 +48,7 @@ def _oci_image(tool: str, engine: str) -> str:
         say(f"building {name} (once)")
         with tempfile.TemporaryDirectory() as context:
             _write_context(tool, Path(context) / "recipe")
-            # podman's cache does not look inside a mounted folder, and would give every tool the same image.
-            options = ["--no-cache", "-f", RECIPES / "Dockerfile", "--build-arg", f"BASE={_base_image()}"]
+            options = ["-f", RECIPES / "Dockerfile", "--build-arg", f"BASE={_base_image()}"]
             call([engine, "build", *options, "-t", name, context], f"Building the {tool} image")
     return name
 
@@ -82,6 +81,6 @@ def _write_context(tool: str, folder: Path) -> None:
     (folder / "packages").write_text(about["packages"])
     for lock in about.get("locks", "").split():
         shutil.copy(PIPELINE / lock, folder)
-    # Sites whose proxy has its own certificate need it for the build. It does not stay in the image.
+    # Sites whose proxy has its own certificate need it for the build.
     if certificates := os.environ.get("SSL_CERT_FILE"):
         shutil.copy(certificates, folder / "certificates.pem")

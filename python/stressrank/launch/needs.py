@@ -4,10 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
-
 from stressrank.errors import InputError
 from stressrank.io.samples import read_sheet
+from stressrank.launch.arguments import Arguments
 from stressrank.launch.environment import PIPELINE, protocol_file
 from stressrank.papers.plan import jobs
 from stressrank.protocol import Protocol, read_protocol
@@ -23,29 +22,17 @@ PRESETS = {path.stem for path in (PIPELINE / "assets" / "presets").glob("*.yaml"
 class Needs:
     """`tools` are named as in containers/images.json."""
 
-    parameters: dict[str, str]
-    profiles: list[str]
+    engine: str | None
+    has_preset: bool
     tools: list[str]
     extras: list[str]
 
-    @property
-    def engine(self) -> str | None:
-        return next((name for name in self.profiles if name in ENGINES), None)
 
-
-def work_out_needs(arguments: list[str]) -> Needs:
+def work_out_needs(given: Arguments) -> Needs:
     """Faulty inputs are passed over here: the pipeline's own check reports them."""
-    given = _values(arguments)
-    profiles = given.get("-profile", "").split(",")
-    parameters = {}
-    with suppress(KeyError, OSError, AttributeError, yaml.YAMLError):
-        listed = yaml.safe_load(Path(given["-params-file"]).read_text()).items()
-        parameters = {name: str(value) for name, value in listed if value is not None}
-    parameters |= {name[2:]: value for name, value in given.items() if name.startswith("--")}
-    if _is_on(parameters, "help"):
-        return Needs(parameters, [], [], [])
-
-    reads = several_studies = "test" in profiles or _is_on(parameters, "demo")
+    parameters = given.parameters
+    profiles = given.profiles
+    reads = several_studies = "test" in profiles or given.is_on("demo")
     downloads = False
     with suppress(KeyError, InputError):
         sheet = read_sheet(Path(parameters["input"]), parameters.get("control", "control"))
@@ -59,17 +46,21 @@ def work_out_needs(arguments: list[str]) -> Needs:
     if learns and protocol.labels.max_identity:
         tools.append("cdhit")
     if reads:
-        tools += _tools_for_reads(protocol, parameters, downloads)
+        tools += _tools_for_reads(protocol, given, downloads)
     if several_studies:
         extras.append("batch")
     if (learns and _has_networks(protocol)) or _embeds(parameters):
         tools.append("deep")
         extras.append("deep")
-    return Needs(parameters, profiles, tools, extras)
+    engine = next((name for name in profiles if name in ENGINES), None)
+    references_are_folders = all(Path(name).is_dir() for name in parameters.get("reference", ".").split(","))
+    has_preset = "preset" in parameters or bool(PRESETS.intersection(profiles)) or not references_are_folders
+    return Needs(engine, has_preset, tools, extras)
 
 
-def _tools_for_reads(protocol: Protocol, parameters: dict[str, str], downloads: bool) -> list[str]:
-    needs_alignments = _is_on(parameters, "save_bam") or "hisat2_index" in parameters or protocol.reads.needs_alignments
+def _tools_for_reads(protocol: Protocol, given: Arguments, downloads: bool) -> list[str]:
+    parameters = given.parameters
+    needs_alignments = given.is_on("save_bam") or "hisat2_index" in parameters or protocol.reads.needs_alignments
     if choose_quantifier(parameters.get("quantifier"), needs_alignments) == HISAT2:
         tools = [protocol.reads.trimmer, "hisat2", "subread", "multiqc"]
     else:
@@ -78,7 +69,7 @@ def _tools_for_reads(protocol: Protocol, parameters: dict[str, str], downloads: 
         tools.append("fastqc")
     if downloads:
         tools.append("sratools")
-    if protocol.reads.sort_alignments or _is_on(parameters, "save_bam"):
+    if protocol.reads.sort_alignments or given.is_on("save_bam"):
         tools.append("samtools")
     return tools
 
@@ -93,19 +84,6 @@ def _embeds(parameters: dict[str, str]) -> bool:
 
 def _learns(parameters: dict[str, str], profiles: list[str]) -> bool:
     return bool({"labels", "preset", "demo"} & parameters.keys() or {"test", *PRESETS} & set(profiles))
-
-
-def _values(arguments: list[str]) -> dict[str, str]:
-    values = {}
-    for word, following in zip(arguments, [*arguments[1:], "-"], strict=False):
-        if word.startswith("-"):
-            name, has_value, value = word.partition("=")
-            values[name] = value if has_value else "true" if following.startswith("-") else following
-    return values
-
-
-def _is_on(parameters: dict[str, str], name: str) -> bool:
-    return parameters.get(name, "").lower() == "true"
 
 
 def _protocol(name: str) -> Protocol:

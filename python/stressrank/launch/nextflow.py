@@ -1,12 +1,14 @@
 """Nextflow from its makers' jars on Maven Central, for users who have none."""
 
+import os
 import shlex
 import shutil
+import subprocess
+import tempfile
 from pathlib import Path
 
-from stressrank.errors import InputError
-from stressrank.launch.environment import PIPELINE, cache_folder, call, digest, once
-from stressrank.launch.system import find_java, install_packages, java_package
+from stressrank.launch.environment import PIPELINE, cache_folder, call, conda_environment, digest, once
+from stressrank.launch.system import find_java
 
 VERSION = "24.10.0"
 _OPENED_PACKAGES = (
@@ -17,19 +19,12 @@ _OPENED_PACKAGES = (
     *(f"jdk.internal.{name}" for name in ("misc", "vm")),
 )
 # Nextflow only schedules, so a quick start matters more than peak speed.
-_JAVA_OPTIONS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms128m", "-Dfile.encoding=UTF-8")
-
-
-def missing_packages() -> list[str]:
-    """What fetching Nextflow would need that the system lacks."""
-    if shutil.which("nextflow"):
-        return []
-    packages = []
-    if find_java() is None:
-        packages.append(java_package())
-    if not shutil.which("mvn") and not (_folder(_default_pom()) / ".ready").exists():
-        packages.append("maven")
-    return packages
+_JAVA_OPTIONS = (
+    *("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms128m", "-Dfile.encoding=UTF-8", "-Xlog:disable"),
+    # Java 24 and later would print warnings about Nextflow's libraries. Earlier ones do not know the option.
+    *("-XX:+IgnoreUnrecognizedVMOptions", "--sun-misc-unsafe-memory-access=allow"),
+)
+_JAVA_AND_MAVEN = ("openjdk=25", "maven")
 
 
 def nextflow_command() -> Path:
@@ -38,22 +33,25 @@ def nextflow_command() -> Path:
 
 def fetch_nextflow(pom: Path) -> Path:
     """A `nextflow` command that runs the jars which this Maven file lists."""
-    install_packages(missing_packages())
     folder = _folder(pom)
+    java = find_java() or conda_environment(*_JAVA_AND_MAVEN) / "java"
 
     def fetch() -> None:
         shutil.copyfile(pom, folder / "pom.xml")
+        maven = shutil.which("mvn") or conda_environment(*_JAVA_AND_MAVEN) / "mvn"
         goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
-        call(["mvn", "-q", "-B", "-f", folder / "pom.xml", goal, "-DoutputDirectory=lib"], "Fetching Nextflow")
+        places = ["-DoutputDirectory=lib", f"-Dmaven.repo.local={cache_folder() / 'maven'}"]
+        command = [maven, "-q", "-B", "-f", folder / "pom.xml", goal, *places]
+        call(command, "Fetching Nextflow", JAVA_HOME=str(java.resolve().parents[1]))
 
     once(folder, "fetching Nextflow", fetch)
-    if (java := find_java()) is None:
-        raise InputError("Nextflow needs Java 17 to 25. Install one, and name its folder in JAVA_HOME.")
     opens = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in _OPENED_PACKAGES]
+    classes = folder / f"classes-{digest(str(java))}.jsa"
     script = (
         "#!/bin/sh\n"
         'export NXF_HOME="${NXF_HOME:-$HOME/.nextflow}" NXF_CLI="nextflow $*" NXF_DISABLE_CHECK_LATEST=true\n'
-        f"exec {shlex.join([str(java), *_JAVA_OPTIONS, *opens])} $NXF_OPTS "
+        f'exec {shlex.join([str(java), *_JAVA_OPTIONS, *opens])} "${{CLASSES_OPTION:--XX:SharedArchiveFile}}="'
+        f"{shlex.quote(str(classes))} $NXF_OPTS "
         f'-cp {shlex.quote(f"{folder}/lib/*")} nextflow.cli.Launcher "$@"\n'
     )
     command = folder / f"bin-{digest(script)}" / "nextflow"
@@ -61,9 +59,19 @@ def fetch_nextflow(pom: Path) -> Path:
     def write() -> None:
         command.write_text(script)
         command.chmod(0o755)
+        _archive_classes(command)
 
-    once(command.parent, "writing Nextflow's start script", write)
+    once(command.parent, "preparing Nextflow for a quick start", write)
     return command
+
+
+def _archive_classes(nextflow: Path) -> None:
+    """Java starts a fifth faster from an archive of the classes that a run loads. Without one, it only starts slower."""
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = os.environ | {"CLASSES_OPTION": "-XX:ArchiveClassesAtExit", "NXF_HOME": scratch}
+        subprocess.run(
+            [nextflow, "run", PIPELINE / "main.nf", "--help"], cwd=scratch, env=environment, capture_output=True
+        )
 
 
 def _default_pom() -> Path:

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -10,7 +11,7 @@ import pandas as pd
 from xopen import xopen
 
 from stressrank.errors import InputError
-from stressrank.io.downloads import Downloader
+from stressrank.io.downloads import Downloader, Unavailable
 from stressrank.io.files import open_text, safe_name
 from stressrank.io.limits import ANNOTATION
 from stressrank.io.proteins import Proteins, parse_proteins, read_proteins, write_fasta
@@ -25,12 +26,9 @@ def fetch_parameter(parameter: str, sources: list[Source], downloader: Downloade
     folder.mkdir(parents=True, exist_ok=True)
     proteins: list[Proteins] = []
     for number, source in enumerate(sources, 1):
-        name = safe_name(unquote((source.url.path or "").rsplit("/")[-1]) or parameter)
+        name = safe_name(unquote((source.url[0].path or "").rsplit("/")[-1]) or parameter)
         path = folder / (name if len(sources) == 1 else f"{number}_{name}")
-        downloader.fetch(str(source.url), path, "sha256", source.sha256)
-        if source.encoding != "utf-8":
-            _recode(path, source.encoding)
-        _check(path, source)
+        _fetch_from_any(source, downloader, path)
         members = {stress: _member(path, member) for stress, member in source.members.items()}
         if parameter == "proteins":
             proteins += members.values() or [read_proteins(path)]
@@ -48,10 +46,10 @@ def fetch_parameter(parameter: str, sources: list[Source], downloader: Downloade
         write_fasta(_joined(proteins), folder / "proteins.faa")
 
 
-def fetch_reference(preset: Preset, downloader: Downloader, folder: Path) -> None:
+def fetch_reference(preset: Preset, left_out: Sequence[str], downloader: Downloader, folder: Path) -> None:
     """The preset's known genes, proteins and terms, as a folder for --reference."""
     for parameter in ("labels", "proteins", "terms"):
-        if parameter not in preset.files:
+        if parameter not in preset.files or parameter in left_out:
             continue
         fetch_parameter(parameter, preset.files[parameter], downloader, folder / parameter)
         path, *others = sorted((folder / parameter).iterdir())
@@ -63,6 +61,21 @@ def fetch_reference(preset: Preset, downloader: Downloader, folder: Path) -> Non
         path.parent.rmdir()
 
 
+def _fetch_from_any(source: Source, downloader: Downloader, path: Path) -> None:
+    failures = []
+    for url in map(str, source.url):
+        try:
+            downloader.fetch(url, path, "sha256", source.sha256)
+            if source.encoding != "utf-8":
+                _recode(path, source.encoding)
+            _check(path, source, url)
+            return
+        except InputError as error:
+            failures.append(str(error))
+            path.unlink(missing_ok=True)
+    raise Unavailable(*failures)
+
+
 def _recode(path: Path, encoding: str) -> None:
     recoded = path.with_name(f"recoded_{path.name}")
     with open_text(path, encoding) as text, xopen(recoded, "wt", encoding="utf-8", threads=0) as copy:
@@ -70,13 +83,13 @@ def _recode(path: Path, encoding: str) -> None:
     recoded.replace(path)
 
 
-def _check(path: Path, source: Source) -> None:
+def _check(path: Path, source: Source, url: str) -> None:
     """Without a checksum, a web page or a broken file must not get into the cache."""
     if source.sha256 or source.members or path.suffix == ".xlsx":
         return
     with open_text(path) as text:
         if re.match(r"\s*<(!doctype|html)", text.read(100), re.IGNORECASE):
-            raise InputError(f"{source.url} gave a web page, not a data file. The file may have moved.")
+            raise InputError(f"{url} gave a web page, not a data file. The file may have moved.")
         while text.read(1 << 24):
             pass
 

@@ -40,7 +40,8 @@ class Experiments(Section):
 
 
 class Source(Section):
-    url: HttpUrl
+    # They are tried in turn.
+    url: Annotated[list[HttpUrl], ONE_OR_MORE, Field(min_length=1)]
     sha256: str | None = Field(default=None, pattern="^[0-9a-fA-F]{64}$")
     # An archive's FASTA files by stress. They give the labels or the proteins.
     members: dict[str, str] = Field(default={})

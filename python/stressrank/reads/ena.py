@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-from stressrank.io.downloads import BadAnswer, Downloader
+from stressrank.io.downloads import HEADERS, BadAnswer, Downloader
 
 PORTAL = "https://www.ebi.ac.uk/ena/portal/api"
 
@@ -24,7 +24,7 @@ class Archive(Downloader):
 
         def ask() -> list[dict[str, str]]:
             query = {"accession": accession, "result": "read_run", "fields": ",".join(fields), "format": "tsv"}
-            answer = requests.get(f"{self.portal.rstrip('/')}/filereport", query, timeout=self.timeout)
+            answer = requests.get(f"{self.portal.rstrip('/')}/filereport", query, headers=HEADERS, timeout=self.timeout)
             if answer.status_code in (204, 400, 404):
                 return []
             answer.raise_for_status()

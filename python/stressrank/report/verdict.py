@@ -13,6 +13,7 @@ from stressrank.evaluate.verdict import CHANCE, NO_BETTER_THAN_BASELINES, NO_BET
 from stressrank.report.results import StressResults
 from stressrank.sources.references.wording import species_name
 
+_NAMED_IN_BRIEF = 5
 _TESTS = {
     LATER: "On those later discoveries",
     FAMILY: "With whole families hidden",
@@ -30,6 +31,14 @@ class Verdict:
     # For the table of all stresses. The AUROC is NaN where there was no test.
     known_in_top: int
     auroc: float
+
+
+def in_brief(results: StressResults) -> list[str]:
+    """The lines that end a run in the terminal."""
+    first = results.tables["shortlist"].head(_NAMED_IN_BRIEF)
+    genes = [f"{one.gene_id} ({one.symbol})" if one.symbol else one.gene_id for one in first.itertuples()]
+    headline = f"{results.summary['stress']}: {give_verdict(results).headline}"
+    return [headline, f"  First new candidates: {', '.join(genes) or 'none'}", ""]
 
 
 def give_verdict(results: StressResults) -> Verdict:

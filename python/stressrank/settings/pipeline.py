@@ -33,6 +33,10 @@ class PipelineSettings:
         "`rice`, `cabbage`, or your own YAML file of public sources. The profiles of those names set it.",
         group=Group.PRESETS,
     )
+    preset_without: str | None = text(
+        "Sources that a preset or a reference's preset should leave out, by parameter, comma separated.",
+        group=Group.PRESETS,
+    )
     preset_cache: str | None = text(
         "Folder of the presets' downloads. Without it, stressrank's cache.", group=Group.PRESETS
     )

@@ -39,6 +39,7 @@ def derived_files() -> dict[str, str]:
     return {
         "nextflow_schema.json": json.dumps(_schema(), indent=2) + "\n",
         "conf/parameters.config": _defaults(),
+        "assets/help.txt": _help(),
         "docs/parameters.md": _manual_page(),
         "python/stressrank/api/parameters.py": _python_types(),
     }
@@ -92,14 +93,27 @@ def _defaults() -> str:
     return "\n".join([*lines, "}", ""])
 
 
+def _help() -> str:
+    lines = ["stressrank: rank a plant's genes for drought, salt, cold or heat tolerance"]
+    for group in Group:
+        lines += ["", group.value]
+        for name, parameter in _in_group(group).items():
+            default = f" Default: {parameter.default}." if _has_default(parameter) else ""
+            lines.append(f"  --{name:20} {_meaning(parameter)}{default}")
+    return "\n".join([*lines, ""])
+
+
+def _meaning(parameter: Parameter) -> str:
+    return parameter.description + (f" One of: {', '.join(parameter.choices)}." if parameter.choices else "")
+
+
 def _manual_page() -> str:
     lines = [f"<!-- {_MADE_BY} -->", "# Parameters"]
     for group in Group:
         lines += ["", f"## {group.value}", "", "| Parameter | Meaning | Default |", "|---|---|---|"]
         for name, parameter in _in_group(group).items():
-            choices = f" One of: {', '.join(parameter.choices)}." if parameter.choices else ""
             default = parameter.default if _has_default(parameter) else ""
-            lines.append(f"| `--{name}` | {parameter.description}{choices} | {default} |")
+            lines.append(f"| `--{name}` | {_meaning(parameter)} | {default} |")
     return "\n".join([*lines, ""])
 
 

@@ -19,6 +19,10 @@ _SETTINGS = {
     "max_bin": 32,
     "nthread": 1,
 }
+# Few stress genes cannot support deep trees, nor many.
+_FEW_GENES = 300
+_ROUNDS_FOR_FEW = 20
+_SETTINGS_FOR_FEW = _SETTINGS | {"eta": 0.25, "max_depth": 3}
 _MIN_UNLABELLED = 4
 _MAX_UNLABELLED = 3000
 
@@ -38,11 +42,14 @@ class Booster(Member):
         if np.sum(~is_stress_gene) < _MIN_UNLABELLED:
             return []
 
+        has_few = is_stress_gene.sum() < _FEW_GENES
+        settings = _SETTINGS_FOR_FEW if has_few else _SETTINGS
+        rounds = _ROUNDS_FOR_FEW if has_few else _ROUNDS
         by_fold = []
         for number, fold in enumerate(training.inner_folds):
             seen = training.thinned(number, ~is_stress_gene, _MAX_UNLABELLED)
             matrix = xgboost.DMatrix(fold.scoring.tree_table.values[seen], is_stress_gene[seen], nthread=1)
-            booster = xgboost.train(_SETTINGS | {"seed": fold.seed}, matrix, _ROUNDS)
+            booster = xgboost.train(settings | {"seed": fold.seed}, matrix, rounds)
             by_fold.append(np.frombuffer(booster.save_raw(), np.uint8))
         member = cls(by_fold)
 

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 from scipy.special import logit
-from sklearn.ensemble import ExtraTreesRegressor
+from sklearn import config_context
+from sklearn.tree import ExtraTreeRegressor
 
 from stressrank.core.stored import Stored
 from stressrank.model.features import Explained
@@ -36,9 +37,13 @@ class Trees(Stored):
 
     @classmethod
     def fit(cls, table: np.ndarray, positive: np.ndarray, seed: int) -> Self:
-        forest = ExtraTreesRegressor(_TREES, min_samples_leaf=4, max_features=0.3, random_state=seed)
-        forest.fit(table, positive)
-        trees = [estimator.tree_ for estimator in forest.estimators_]
+        # One by one, since scikit-learn's forest spends longer on checks than on a small study's trees.
+        by_column = np.asfortranarray(table)
+        targets = positive.astype(float)
+        rng = np.random.RandomState(seed)
+        grower = ExtraTreeRegressor(min_samples_leaf=4, max_features=0.3, random_state=rng)
+        with config_context(skip_parameter_validation=True):
+            trees = [grower.fit(by_column, targets, check_input=False).tree_ for _ in range(_TREES)]
 
         sizes = [tree.node_count for tree in trees]
         roots = np.cumsum([0, *sizes[:-1]])

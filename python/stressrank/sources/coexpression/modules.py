@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import fastcluster
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage, to_tree
 from sklearn.cluster import KMeans
@@ -49,7 +48,7 @@ def eigengenes(profiles: np.ndarray, modules: np.ndarray) -> np.ndarray:
 def _cluster(profiles: np.ndarray, power: int, cpus: int) -> np.ndarray:
     overlap = topological_overlap(profiles, power, cpus)
     distances = np.concatenate([row[gene + 1 :] for gene, row in enumerate(overlap)], dtype=float)
-    tree = fastcluster.linkage(np.subtract(1, distances, out=distances), "average", preserve_input=False)
+    tree = linkage(np.subtract(1, distances, out=distances), "average")
     return cut_tree(tree, overlap, MIN_MODULE_SIZE, _CUT_HEIGHT)
 
 
