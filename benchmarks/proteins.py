@@ -7,6 +7,7 @@ The proteome is 40,000 of the cabbage proteins, drawn again and again with a ten
 from pathlib import Path
 
 import numpy as np
+from discovery import diamond
 from timing import run_steps, stressrank, timed
 
 from stressrank.io.proteins import AMINO_ACIDS, read_proteins, write_fasta
@@ -44,10 +45,13 @@ def descriptors(folder):
 
 
 def homology(folder):
+    queries = read_proteins(DATA / "arabidopsis_sources/chromosome_1.faa.gz").sequences.values()
+    write_fasta(dict(enumerate(queries)), folder / "queries.faa")
     write_fasta(dict(enumerate(KNOWN)), folder / "known.faa")
-    inputs = ["--proteins", proteome(folder, PROTEOME), "--references", folder / "known.faa"]
+    inputs = ["--proteins", folder / "queries.faa", "--references", folder / "known.faa"]
     seconds, memory = stressrank("homology", *inputs, "--cpus", 2, "-o", folder / "hits.parquet")
-    print(f"homology, {PROTEOME:,} x {len(KNOWN):,}: {seconds:.0f} s, {memory:.1f} GB")
+    theirs, _ = timed(diamond, folder, folder / "queries.faa", folder / "known.faa")
+    print(f"homology, {len(queries):,} x {len(KNOWN):,}: {seconds:.0f} s, {memory:.1f} GB; DIAMOND {theirs:.0f} s")
 
 
 def embeddings(folder):

@@ -1,25 +1,30 @@
-"""From FASTQ to counts: `./run` beside the rice paper's tools run by hand, on the same two cores.
+"""From FASTQ to counts: kallisto and HISAT2 through `./run`, and kallisto by hand, on the same two cores.
 
 Usage: benchmarks/run reads [FOLDER [MILLION PAIRS]]. A folder keeps the simulated study between runs.
 """
 
+import os
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from timing import timed
+from timing import whole_run
 
+from stressrank.launch.environment import kallisto_folders
 from stressrank.simulate.counts import balanced_samples
 from stressrank.simulate.genome import simulate_genome
 from stressrank.simulate.reads import write_reads
-from support.machine import ROOT, sh
-from support.peers import paper_chain, read, reference_by_hand, simulated_counts
+from support.hexaploid import errors, write_hexaploid
+from support.machine import sh
+from support.peers import read, simulated_counts
 
 GENES = 16_000
-READ_STEPS = ["INSPECT_READS", "FASTP", "HISAT2_ALIGN", "FEATURECOUNTS"]
+TRIADS = 2000
+READ_STEPS = ["INSPECT_READS", "KALLISTO_QUANT", "FASTP", "HISAT2_ALIGN", "FEATURECOUNTS"]
 
 
 def simulate(folder, pairs, genes=GENES, replicates=2, spacing=1700):
@@ -42,58 +47,45 @@ def megabytes(folder, pattern="*"):
     return sum(path.stat().st_size for path in folder.rglob(pattern) if path.is_file() and not path.is_symlink()) / 1e6
 
 
-def accuracy(counts, truth):
-    counts = counts.loc[truth.index, truth.columns]
-    correlation = np.corrcoef(np.log1p(counts).to_numpy().ravel(), np.log1p(truth).to_numpy().ravel())[0, 1]
-    wrong = (counts - truth).abs().sum(axis=None) / truth.sum(axis=None)
-    return f"log correlation {correlation:.5f}, {wrong:.2%} wrong or lost"
+def through_run(folder, quantifier):
+    """Gives the run's work folder."""
+    shutil.rmtree(own := folder / quantifier, ignore_errors=True)
+    inputs = ["--input", folder / "samples.csv", "--fasta", folder / "genome.fa", "--gff", folder / "genes.gff3"]
+    whole, steps = whole_run(own, *inputs, "--quantifier", quantifier)
+    trace = pd.read_csv(next(own.glob("results/pipeline_info/trace*")), sep="\t")
+    on_reads = trace[trace["process"].str.split(":").str[-1].isin(READ_STEPS)]
+    core_seconds = (on_reads["realtime"] * on_reads["%cpu"]).sum() / 1e5
+    disk = sum(megabytes(Path(work)) for work in on_reads["workdir"])
+    wrong, correlation = errors(read(own / "results/counts/counts.tsv"), read(folder / "truth.tsv"))
+    print(f"{quantifier}: {core_seconds:.0f} core seconds and {disk:.1f} MB for the steps on reads; run {whole:.0f} s")
+    print(f"  {wrong:.2%} wrong or lost, log correlation {correlation:.4f}\n{steps.round(2).T.to_string()}")
+    return own / "work"
+
+
+def bare_kallisto(folder, index):
+    def count(row):
+        mates = [folder / row.fastq_1, folder / row.fastq_2]
+        options = ["--index", index, "--output-dir", folder / "bare" / row.sample, "--plaintext", "--rf-stranded"]
+        sh(kallisto_folders()[0] / "kallisto", "quant", *options, *mates)
+
+    (folder / "bare").mkdir(exist_ok=True)
+    before = os.times()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(count, pd.read_csv(folder / "samples.csv").itertuples()))
+    after = os.times()
+    spent = after.children_user + after.children_system - before.children_user - before.children_system
+    print(f"kallisto by hand: {spent:.0f} core seconds")
 
 
 def main(folder, pairs):
     if not (folder / "truth.tsv").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        simulate(folder, pairs)
-        reference_by_hand(folder, folder / "genome.fa", folder / "genes.gff3", None)
-    truth = read(folder / "truth.tsv")
-    sheet = pd.read_csv(folder / "samples.csv", index_col=0)
-    millions = truth.sum(axis=None) / 1e6
-    print(f"{millions:.2f} million pairs, {megabytes(folder, 'genome.fa') * 80 / 81:.0f} Mb genome")
-    for used in ("ours", "paper"):
-        shutil.rmtree(folder / used, ignore_errors=True)
-        (folder / used).mkdir()
-    print(f"input: {megabytes(folder, '*.fastq.gz'):.0f} MB")
-
-    inputs = ["--input", folder / "samples.csv", "--gff", folder / "genes.gff3", "--hisat2_index", folder / "index"]
-    whole, _ = timed(sh, ROOT / "run", *inputs, cwd=folder / "ours")
-    trace = pd.read_csv(next((folder / "ours").glob("results/pipeline_info/trace*")), sep="\t")
-    trace["step"] = trace["process"].str.split(":").str[-1]
-    steps = trace[trace["step"].isin(READ_STEPS)]
-    ended = max((Path(work) / ".exitcode").stat().st_mtime for work in steps["workdir"])
-    ours = ended - min((Path(work) / ".command.run").stat().st_mtime for work in steps["workdir"])
-    disk = sum(megabytes(Path(work)) for work in steps["workdir"])
-    print(steps[["step", "realtime", "%cpu", "peak_rss"]].sort_values("step").to_string(index=False))
-    print(f"default path: {ours:.0f} s from first to last task on reads, {disk:.0f} MB")
-    print(f"  whole run, with checks, MultiQC, differential expression and report: {whole:.0f} s")
-    print(f"  {accuracy(read(folder / 'ours/results/counts/counts.tsv'), truth)}")
-
-    limit = next((folder / "ours").glob("work/*/*/max_intron.txt")).read_text().strip()
-    reference = {"gtf": folder / "genes.gtf", "splice_sites": folder / "sites.txt", "max_intron": limit}
-
-    def chain():
-        mates = {name: [folder / row.fastq_1, folder / row.fastq_2] for name, row in sheet.iterrows()}
-        index = folder / "index" / "genome"
-        return pd.DataFrame({n: paper_chain(folder / "paper" / n, m, index, reference, 2) for n, m in mates.items()})
-
-    theirs, counts = timed(chain)
-    their_disk = megabytes(folder / "paper")
-    unsorted = megabytes(folder / "paper", "aligned.bam")
-    print(f"paper's chain: {theirs:.0f} s, {their_disk:.0f} MB, of which {unsorted:.0f} MB is unsorted BAM")
-    print(f"  {accuracy(counts, truth)}")
-    print(
-        f"{theirs / ours:.2f}x as fast ({theirs / whole:.2f}x for the whole run), {disk / their_disk:.2f} of the disk"
-    )
+        write_hexaploid(folder, TRIADS, pairs, spacing=600)
+    print(f"{pairs / 1e6:g} million pairs in {megabytes(folder, '*.fastq.gz'):.0f} MB")
+    work = through_run(folder, "kallisto")
+    bare_kallisto(folder, next(work.glob("*/*/kallisto.idx")))
+    through_run(folder, "hisat2")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1] if sys.argv[1:] else scratch).absolute(), 1e6 * float(sys.argv[2] if sys.argv[2:] else 5))
+        main(Path(sys.argv[1] if sys.argv[1:] else scratch).absolute(), 1e6 * float(sys.argv[2] if sys.argv[2:] else 2))

@@ -3,6 +3,7 @@
 It knows neither the version nor the other commands, so that a change to those repeats no task.
 """
 
+import gc
 import importlib
 import os
 import shutil
@@ -39,6 +40,8 @@ def plain_errors() -> Iterator[None]:
 
 
 if __name__ == "__main__":
+    # Joining IDs makes millions of small objects and no cycles, so looking for cycles often only costs time.
+    gc.set_threshold(200_000)
     try:
         with plain_errors():
             command_named(sys.argv[1]).main(sys.argv[2:], f"stressrank {sys.argv[1]}")

@@ -66,7 +66,7 @@ def fetch_nextflow(pom: Path) -> Path:
 
 
 def _archive_classes(nextflow: Path) -> None:
-    """Java starts a fifth faster from an archive of the classes that a run loads. Without one, it only starts slower."""
+    """Java starts a fifth faster from an archive of the classes that a run loads. It also works without one."""
     with tempfile.TemporaryDirectory() as scratch:
         environment = os.environ | {"CLASSES_OPTION": "-XX:ArchiveClassesAtExit", "NXF_HOME": scratch}
         subprocess.run(

@@ -14,6 +14,8 @@ from stressrank.core.stored import Stored
 from stressrank.model.features import Feature, Reading
 
 _MAX_COMPONENTS = 192
+# A whole genome's vectors in double precision would take gigabytes.
+_GENES_PER_BATCH = 8192
 # How much a column about a gene's set mates counts, beside one about the gene itself.
 _WEIGHT_OF_MATES = 0.7
 
@@ -72,21 +74,25 @@ class Projection(Stored):
 
     @classmethod
     def of(cls, layer: str, vectors: Vectors) -> Self:
-        present = vectors.values[vectors.covered]
-        mean = present.mean(axis=0, dtype=float)
-        spread = present.std(axis=0) + 1e-9
-        scaled = ((present - mean) / spread).astype(np.float32)
+        present = np.flatnonzero(vectors.covered)
+        batches = np.array_split(present, len(present) // _GENES_PER_BATCH + 1)
+        mean = np.sum([vectors.values[rows].sum(axis=0, dtype=float) for rows in batches], axis=0) / len(present)
+        covariances = np.zeros((len(mean), len(mean)))
+        for rows in batches:
+            centred = vectors.values[rows] - mean
+            covariances += centred.T @ centred / len(present)
+        spread = np.sqrt(covariances.diagonal()) + 1e-9
 
-        correlations = (scaled.T @ scaled).astype(float) / len(scaled)
+        correlations = covariances / np.outer(spread, spread)
         variances, axes = linalg.eigh(correlations)
-        leading = np.argsort(-variances)[: min(_MAX_COMPONENTS, len(scaled))]
+        leading = np.argsort(-variances)[: min(_MAX_COMPONENTS, len(present))]
         typical_distance = np.sqrt(2 * variances[leading].sum() + 1e-9)
         return cls(layer, mean, axes[:, leading] / spread[:, None] / typical_distance)
 
     def apply(self, vectors: Vectors) -> np.ndarray:
         # In double precision, so that rounding does not depend on how many genes are scored together.
-        centred = np.nan_to_num(vectors.values - self.mean)
-        return (centred @ self.matrix).astype(np.float32)
+        batches = np.array_split(vectors.values, len(vectors.values) // _GENES_PER_BATCH + 1)
+        return np.vstack([(np.nan_to_num(batch - self.mean) @ self.matrix).astype(np.float32) for batch in batches])
 
 
 @dataclass(frozen=True, eq=False)
