@@ -45,7 +45,9 @@ def reads(folder):
         shutil.rmtree(own, ignore_errors=True)
         own.mkdir()
         simulate(own, size["samples"] * size["pairs"], size["genes"], size["samples"] // 2, spacing=300)
-        seconds, steps = whole_run(own, "--input", "samples.csv", "--gff", "genes.gff3", "--fasta", "genome.fa")
+        seconds, steps = whole_run(
+            own, "--input", "samples.csv", "--gff", "genes.gff3", "--fasta", "genome.fa", "--quantifier", "hisat2"
+        )
         print(size, steps.round(1).to_string(), f"Whole run {seconds:.0f} s", sep="\n")
 
 

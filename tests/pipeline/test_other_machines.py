@@ -65,10 +65,7 @@ def test_an_ordinary_user_with_only_python_3_11_ranks_from_counts_proteins_and_a
     )
     copy_of_checkout(home / "stressrank")
     shutil.copytree(study, home / "study")
-    # One study needs no batch correction, and so no compiler.
-    sheet = (study / "samples_for_counts.csv").read_text()
-    (home / "samples.csv").write_text(sheet.replace(",study,", ",place,", 1))
-    inputs = ["--input", "samples.csv", "--counts", "study/counts.tsv", "--proteins", "study/proteins.faa"]
+    inputs = ["--input", "study/samples_for_counts.csv", "--counts", "study/counts.tsv", "--proteins", "study/proteins.faa"]
     inputs += ["--reference", write_reference(study, home / "cress"), "--stress", "drought"]
     user = pwd.getpwnam("nobody")
     sh("chown", "-R", "--no-dereference", user.pw_uid, home)
@@ -90,7 +87,7 @@ def test_an_ordinary_user_with_only_python_3_11_ranks_from_counts_proteins_and_a
     done = run(home, *inputs, command=[*hide_java, *as_user, *bare, home / "stressrank/run"])
 
     assert len(done.table("drought/ranking.tsv")) == 600
-    for fetched in (f"Python {PYTHON}", "maven", "procps-ng"):
+    for fetched in (f"Python {PYTHON}", "maven", "procps-ng", "cxx-compiler"):
         assert f"{fetched} from conda-forge" in done.output
 
 

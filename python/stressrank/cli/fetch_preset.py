@@ -22,7 +22,7 @@ def command(preset: Path, parameter: str, attempts: int, left_out: list[str], ou
     downloader = Downloader(attempts=attempts)
     try:
         if parameter == "reference":
-            fetch_reference(described, left_out, downloader, outdir / preset.stem)
+            fetch_reference(described, downloader, outdir / preset.stem, left_out)
         else:
             fetch_parameter(parameter, described.files[parameter], downloader, outdir)
     except Unavailable as error:

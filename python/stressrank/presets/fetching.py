@@ -46,7 +46,7 @@ def fetch_parameter(parameter: str, sources: list[Source], downloader: Downloade
         write_fasta(_joined(proteins), folder / "proteins.faa")
 
 
-def fetch_reference(preset: Preset, left_out: Sequence[str], downloader: Downloader, folder: Path) -> None:
+def fetch_reference(preset: Preset, downloader: Downloader, folder: Path, left_out: Sequence[str] = ()) -> None:
     """The preset's known genes, proteins and terms, as a folder for --reference."""
     for parameter in ("labels", "proteins", "terms"):
         if parameter not in preset.files or parameter in left_out:
