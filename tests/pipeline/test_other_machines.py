@@ -65,7 +65,14 @@ def test_an_ordinary_user_with_only_python_3_11_ranks_from_counts_proteins_and_a
     )
     copy_of_checkout(home / "stressrank")
     shutil.copytree(study, home / "study")
-    inputs = ["--input", "study/samples_for_counts.csv", "--counts", "study/counts.tsv", "--proteins", "study/proteins.faa"]
+    inputs = [
+        "--input",
+        "study/samples_for_counts.csv",
+        "--counts",
+        "study/counts.tsv",
+        "--proteins",
+        "study/proteins.faa",
+    ]
     inputs += ["--reference", write_reference(study, home / "cress"), "--stress", "drought"]
     user = pwd.getpwnam("nobody")
     sh("chown", "-R", "--no-dereference", user.pw_uid, home)
