@@ -69,7 +69,11 @@ def test_an_assembly_alone_serves_and_failing_samples_are_named(hexaploid, tmp_p
 
     inputs = ["--input", "samples.csv", "--transcripts", "Trinity.fa"]
     stopped = run(tmp_path, *inputs, succeeds=False)
-    for cause in ("Sample a: only 0.0% of its reads map", "Sample b: cut.fq.gz cannot be read", "marked forward, but"):
+    for cause in (
+        "Sample a: only 0 of 3,000 fragments are counted",
+        "Sample b: cut.fq.gz cannot be read",
+        "marked forward, but",
+    ):
         assert cause in stopped.output
     assert "FAIL" in (stopped.results / "multiqc/multiqc_data/multiqc_data.json").read_text()
 

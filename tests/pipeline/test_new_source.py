@@ -85,7 +85,9 @@ def test_the_pipeline_checks_them_learns_from_them_and_applies_the_saved_model(c
     evidence = ["--features", "noise.csv", *(f"--{toy}={toy}.csv" for toy in TOYS), "--toy_ceiling", 2.5]
     (folder / "other_genes.csv").write_text("gene_id,pathway\nx1,a\nx2,b\n")
     faulty = ["--labels", "labels.csv", "--features", "noise.csv", "--toy_sets", "other_genes.csv", "--toy_ceiling", 1]
-    stopped = run(folder, *faulty, command=command, succeeds=False)
+    # With a configuration of the user's, it is the pipeline's own check that speaks.
+    (folder / "empty.config").touch()
+    stopped = run(folder, *faulty, "-c", "empty.config", command=command, succeeds=False)
     assert "other_genes.csv" in stopped.output and "--toy_ceiling needs --toy_columns" in stopped.output
     assert stopped.ran() == {"CHECK_INPUTS"}
 

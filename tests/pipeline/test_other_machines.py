@@ -79,8 +79,8 @@ def test_an_ordinary_user_with_only_python_3_11_ranks_from_counts_proteins_and_a
 
     # A site's certificates are passed on, and nothing else.
     passed_on = [f"{name}={value}" for name, value in os.environ.items() if name in ("SSL_CERT_FILE", "PIP_CERT")]
-    if (keys := Path(os.environ.get("JAVA_HOME", "/etc/ssl/certs/java")).joinpath("lib/security/cacerts")).exists():
-        passed_on.append(f"MAVEN_OPTS=-Djavax.net.ssl.trustStore={keys.resolve()}")
+    if (keys := Path("/etc/ssl/certs/java/cacerts")).exists():
+        passed_on.append(f"MAVEN_OPTS=-Djavax.net.ssl.trustStore={keys}")
     as_user = ["setpriv", f"--reuid={user.pw_uid}", f"--regid={user.pw_gid}", "--clear-groups"]
     hide_java = [
         "unshare",

@@ -41,7 +41,8 @@ def test_what_only_nextflow_can_find_is_left_to_it():
     assert typing_errors(arguments) == early_problems(arguments) == []
 
 
-def test_a_faulty_file_is_named_unless_a_configuration_may_add_to_it(study):
+def test_a_faulty_file_is_named_unless_a_configuration_may_add_to_it(study, monkeypatch):
+    monkeypatch.setattr("stressrank.launch.early_check._SECONDS", 60)
     words = ["--input", study / "samples_for_counts.csv", "--counts", study / "counts.tsv"]
     assert early_problems(read(*words)) == []
     assert "absent" in early_problems(read(*words, "--control", "absent"))[0]

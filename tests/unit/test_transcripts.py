@@ -7,7 +7,7 @@ from stressrank.io.annotation import read_annotation
 from stressrank.io.transcripts import list_transcripts
 from stressrank.reads.inspection import inspect_reads
 from stressrank.reads.strand_words import words_of_transcripts
-from stressrank.reads.transcripts import Transcript, distinct, spliced_transcripts
+from stressrank.reads.transcripts import Transcript, distinct, spliced_transcripts, with_margins
 from stressrank.simulate.genome import BASES, simulate_genome
 from stressrank.simulate.reads import write_reads
 
@@ -35,6 +35,13 @@ def test_a_gene_of_unknown_strand_comes_both_ways_and_one_with_no_name_is_left_o
     exons = read_annotation(write("\n".join(rows), "genes.gtf")).exons
     found = distinct(spliced_transcripts(exons, write(">c more\r\nTaa\r\nCgT\r\n", "genome.fa")))
     assert found == [Transcript("a", "AACG"), Transcript("a", "CGTT")]
+
+
+def test_only_a_transcripts_two_ends_get_a_margin_and_it_stays_on_the_chromosome(write):
+    rows = [f'c\tx\texon\t{start}\t{start + 9}\t.\t+\t.\tgene_id "a"; transcript_id "t";' for start in (11, 301)]
+    exons = with_margins(read_annotation(write("\n".join(rows), "genes.gtf")).exons)
+    genome = write(">c\n" + "A" * 20 + "C" * 280 + "G" * 110 + "T" * 50, "genome.fa")
+    assert list(spliced_transcripts(exons, genome)) == [Transcript("a", "A" * 20 + "G" * 110)]
 
 
 def test_headers_say_which_gene_a_transcript_is_of(write):

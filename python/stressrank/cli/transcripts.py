@@ -11,7 +11,7 @@ from stressrank.io.findings import Findings
 from stressrank.io.genome import fasta_lengths
 from stressrank.reads.reference import place_on_genome
 from stressrank.reads.strand_words import words_of_transcripts
-from stressrank.reads.transcripts import distinct, listed_transcripts, spliced_transcripts
+from stressrank.reads.transcripts import distinct, listed_transcripts, spliced_transcripts, with_margins
 
 
 @click.command()
@@ -35,7 +35,7 @@ def command(
         found = distinct(listed_transcripts(transcripts, pd.read_parquet(transcript_genes)))
     else:
         exons, notes = place_on_genome(read_annotation(gff).exons, fasta_lengths(fasta), chromosome_aliases)
-        found = distinct(spliced_transcripts(exons, fasta))
+        found = distinct(spliced_transcripts(with_margins(exons), fasta))
     Findings(notes).save(outdir)
     write_lines((f">{number}\n{one.bases}" for number, one in enumerate(found)), outdir / "transcripts.fa")
     write_lines((one.gene for one in found), outdir / "genes_of_transcripts.txt")

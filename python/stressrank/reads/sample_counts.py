@@ -98,12 +98,15 @@ def _fault(counting: _Counting, raw: int, limits: Limits, wrong_strand: str | No
         if by_kallisto:
             return f"it has only {raw:,} fragments"
         return f"only {aligned:,} of its {raw:,} fragments are left after trimming: too few, too short or too poor"
-    if counting.mapped < limits.mapped:
-        cause = (wrong_strand or _WHY_FEW_FIT_TRANSCRIPTS) if by_kallisto else "another species, or contamination"
+    # kallisto maps to transcripts alone, so what it maps is what it counts.
+    if counting.mapped < limits.mapped and not by_kallisto:
+        cause = "another species, or contamination"
         return f"only {counting.mapped:.1f}% of its reads map (--min_mapped is {limits.mapped}): {cause}"
     if counted < max(_MIN_FRAGMENTS, limits.counted / 100 * aligned):
         if wrong_strand:
             cause = wrong_strand
+        elif by_kallisto:
+            cause = _WHY_FEW_FIT_TRANSCRIPTS
         elif counting.multiple > aligned / 2:
             cause = "most fragments fit several places, as ribosomal RNA does"
         else:

@@ -8,12 +8,22 @@ import pandas as pd
 
 from stressrank.io.genome import dna_records
 
+_MARGIN = 100
 _COMPLEMENT = str.maketrans("ACGTacgt", "TGCAtgca")
 
 
 class Transcript(NamedTuple):
     gene: str
     bases: str
+
+
+def with_margins(exons: pd.DataFrame) -> pd.DataFrame:
+    """kallisto drops a fragment that runs past a transcript's end, and annotations often end a transcript too soon."""
+    by_transcript = exons.groupby(["gene", "transcript", "sequence", "strand"])
+    is_first = exons["start"] == by_transcript["start"].transform("min")
+    is_last = exons["end"] == by_transcript["end"].transform("max")
+    starts = exons["start"].mask(is_first, (exons["start"] - _MARGIN).clip(lower=1))
+    return exons.assign(start=starts, end=exons["end"].mask(is_last, exons["end"] + _MARGIN))
 
 
 def spliced_transcripts(exons: pd.DataFrame, genome: Path) -> Iterator[Transcript]:

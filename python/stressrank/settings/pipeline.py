@@ -13,7 +13,7 @@ from stressrank.settings.inputs import checked_parameters
 class PipelineSettings:
     hisat2_index: Path | None = folder("Folder of a ready HISAT2 index, in place of --fasta.", group=Group.READS)
     min_mapped: int = whole_number(
-        "Stop if under this percentage of a sample's reads map.", 50, group=Group.READS, minimum=0
+        "Stop if under this percentage of a sample's reads map, with HISAT2.", 50, group=Group.READS, minimum=0
     )
     min_counted: int = whole_number(
         "Stop if under this percentage of a sample's fragments count towards a gene.", 25, group=Group.READS, minimum=0
