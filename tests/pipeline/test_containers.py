@@ -122,6 +122,7 @@ def with_embeddings(study, tmp_path_factory):
     return trained, run(second, *inputs, *options, env=podman_environment())
 
 
+@pytest.mark.long
 def test_tensorflow_runs_only_in_its_own_image(with_embeddings):
     trained, _ = with_embeddings
     deep = trained.trace[trained.trace["container"].str.contains("/deep:")]
@@ -130,6 +131,7 @@ def test_tensorflow_runs_only_in_its_own_image(with_embeddings):
     assert set(trained.table("drought/study/comparison.tsv").index) == {"mlp", "default"}
 
 
+@pytest.mark.long
 def test_cd_hit_sets_aside_copies_and_keeps_short_proteins(with_embeddings):
     trained, _ = with_embeddings
     task = Path(trained.trace.query("step == 'CDHIT' and tag == 'drought'")["workdir"].iloc[0])
@@ -142,6 +144,7 @@ def test_cd_hit_sets_aside_copies_and_keeps_short_proteins(with_embeddings):
     )
 
 
+@pytest.mark.long
 def test_a_model_with_embeddings_scores_alike_in_the_pipeline_and_in_predict(with_embeddings):
     trained, applied = with_embeddings
     inputs = ["--model", trained.results / "model", "--proteins", trained.results.parent / "new.faa"]
@@ -176,6 +179,7 @@ def test_the_papers_gene_table_has_its_44_features(on_slurm):
     assert layers == {"genomic": 28, "expression": 8, "coexpression": 6, "interactions": 2, "terms": 1, "proteins": 1}
 
 
+@pytest.mark.long
 def test_every_process_has_run_in_an_image(in_docker, aligned_in_podman, with_embeddings, on_slurm):
     runs = [in_docker, aligned_in_podman, *with_embeddings, on_slurm[0]]
     trace = pd.concat([one.trace for one in runs]).query("status == 'COMPLETED'")

@@ -31,6 +31,7 @@ RUNS = [words for words in documented("usage.md") if words[1] == "run"]
 
 
 @pytest.mark.parametrize("words", RUNS, ids=lambda words: words[4].strip("-"))
+@pytest.mark.long
 def test_each_worked_example_ranks_the_genes(example, words):
     shutil.rmtree(example / "results", ignore_errors=True)
     done = run(example, *words[2:], "-resume")

@@ -45,6 +45,7 @@ def aligned(data, tmp_path_factory):
     return run(tmp_path_factory.mktemp("default"), *inputs, "--save_bam")
 
 
+@pytest.mark.long
 def test_the_papers_protocol_equals_its_tools_by_hand_on_other_threads(data, by_hand, tmp_path):
     counts, index = by_hand
     inputs = ["--input", data / "samples.csv", "--hisat2_index", index, "--gff", data / "tair10.gff"]
@@ -74,6 +75,7 @@ def test_alignments_on_request_are_sorted_and_csi_indexed(aligned):
     assert len(sh("samtools", "view", bam, "Chr1:3631-5899").split("\t")[9]) > 30
 
 
+@pytest.mark.long
 def test_killed_then_resumed_then_given_another_sample(data, sheet, aligned, tmp_path):
     inputs = ["--input", "samples.csv", "--fasta", data / "tair10.fasta", "--gff", data / "tair10.gff"]
     (tmp_path / "serial.config").write_text("process { withName: HISAT2_ALIGN { maxForks = 1; cpus = 1 } }")

@@ -46,6 +46,7 @@ def test_rice_drought_genes(folder):
     assert [saved.labels.gene_ids[gene] for gene in saved.index.find("LOC_Os05g46480.1")] == ["Os05g0542500"]
 
 
+@pytest.mark.long
 def test_the_rice_papers_dataset_6_scores_as_well_with_shuffled_labels(folder):
     grids = {
         "forest": {"n_estimators": [10, 30]},
@@ -63,6 +64,7 @@ def test_the_rice_papers_dataset_6_scores_as_well_with_shuffled_labels(folder):
     assert "model fits lie ahead" in done.output and "Shuffled" in (done.results / "report.html").read_text()
 
 
+@pytest.mark.long
 def test_the_cabbage_preset_fetched_ahead_then_mlas_offline(tmp_path):
     with serving() as server:
         preset = ["-profile", "cabbage", "--preset", mirrored("cabbage", server, tmp_path), "--preset_cache", "cache"]

@@ -97,13 +97,15 @@ def test_a_file_of_the_users_in_the_way_stops_the_run_and_stays(folder, of_a):
 
 def test_neither_the_demo_nor_an_input_in_previous_costs_real_results(folder, of_a):
     assert "results of real data" in run(folder, "-profile", "test", succeeds=False).output
-    stopped = run(folder, "--model", "results/previous/model", "--features", "features.tsv", succeeds=False)
+    stopped = run(
+        folder, "--model", "results/previous/model", "--input", "B.csv", "--counts", "counts.tsv", succeeds=False
+    )
     assert "would delete its own input" in stopped.output
 
 
 def test_results_with_no_list_of_files_are_replaced_and_a_model_in_use_stays(folder, of_a):
-    # Version 0.1.0 wrote neither.
-    for name in ("pipeline_info/files.json", "drought/shortlist.tsv"):
+    # Version 0.1.0 wrote none of these.
+    for name in ("pipeline_info/files.json", "pipeline_info/verdicts.txt", "drought/shortlist.tsv"):
         (folder / "results" / name).unlink()
     before = contents(folder / "results")
     done = run(folder, "--model", "results/model", "--input", "A.csv", "--counts", "counts.tsv", "-resume")
