@@ -3,10 +3,14 @@
 Each protein is run on its own, so its embedding cannot depend on any other.
 """
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+
+# TensorFlow reads this on import, and leaves its faster routines off on some processors.
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 
 import numpy as np
 import tensorflow as tf
