@@ -73,6 +73,7 @@ def emptyPackages(names) {
 def zipped(contents) {
     def buffer = new java.io.ByteArrayOutputStream()
     def zip = new java.util.zip.ZipOutputStream(buffer)
+    zip.setLevel(java.util.zip.Deflater.BEST_SPEED)
     contents.keySet().toSorted().each { name ->
         def entry = new java.util.zip.ZipEntry(name)
         entry.setTimeLocal(java.time.LocalDateTime.of(2000, 1, 1, 0, 0))

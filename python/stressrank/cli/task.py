@@ -48,3 +48,6 @@ if __name__ == "__main__":
     except click.ClickException as failure:
         failure.show()
         sys.exit(failure.exit_code)
+    finally:
+        # Python would search all objects for cycles once more on its way out.
+        gc.freeze()

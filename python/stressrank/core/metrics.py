@@ -39,6 +39,14 @@ def auroc(truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return (mean_rank - mean_rank_if_last) / np.sum(~truth)
 
 
+def share_below(scores: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+    """For each score, the share of the rivals that it beats. A tie counts a half."""
+    ordered = np.sort(rivals)
+    below = np.searchsorted(ordered, scores, "left")
+    up_to = np.searchsorted(ordered, scores, "right")
+    return (below + up_to) / (2 * len(rivals))
+
+
 def precision_at_top(truth: np.ndarray, scores: np.ndarray, top: int = TOP) -> float:
     """Genes tied at the cut share the places that are left."""
     top = min(top, len(scores))

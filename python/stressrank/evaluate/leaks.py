@@ -8,7 +8,7 @@ import pandas as pd
 from stressrank.core.blocks import Sets
 from stressrank.core.evidence import Genes
 from stressrank.core.labels import POSITIVE, UNLABELLED
-from stressrank.core.metrics import auroc
+from stressrank.core.metrics import share_below
 from stressrank.model.left_out import LeftOut
 
 MAX_CORRELATION = 0.75
@@ -42,7 +42,8 @@ def _leaking_columns(genes: Genes, positive: np.ndarray, labelled: np.ndarray) -
         leaks |= _marks_the_class(marks.to_numpy(), positive)
 
     standardised = genes.evidence.standardised[genes.rows]
-    aurocs = pd.Series(auroc(positive, standardised.T), genes.evidence.scales.names)
+    by_column = zip(standardised[positive].T, standardised[~positive].T, strict=True)
+    aurocs = pd.Series([share_below(known, others).mean() for known, others in by_column], genes.evidence.scales.names)
     separates = (aurocs - 0.5).abs() >= MAX_AUROC - 0.5
     leaks |= separates.reindex(table.columns, fill_value=False).to_numpy()
     return table.columns[leaks].tolist()

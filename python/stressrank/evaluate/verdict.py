@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from stressrank.core.metrics import share_below
 from stressrank.evaluate.cross_validation import OutOfFold
 from stressrank.evaluate.task import Task
 
@@ -78,17 +79,9 @@ def _shares_outranked(result: OutOfFold, task: Task) -> np.ndarray:
             known = task.compared & (folds == fold) & positive
             others = task.compared & (folds == fold) & ~positive
             if known.any() and others.any():
-                shares[repeat, known] = _share_below(scores[known], scores[others])
-                shares[repeat, others] = 1 - _share_below(scores[others], scores[known])
+                shares[repeat, known] = share_below(scores[known], scores[others])
+                shares[repeat, others] = 1 - share_below(scores[others], scores[known])
     return pd.DataFrame(shares).mean().to_numpy()
-
-
-def _share_below(scores: np.ndarray, rivals: np.ndarray) -> np.ndarray:
-    """A tie counts a half."""
-    ordered = np.sort(rivals)
-    below = np.searchsorted(ordered, scores, "left")
-    up_to = np.searchsorted(ordered, scores, "right")
-    return (below + up_to) / (2 * len(rivals))
 
 
 def _mean_and_variance(genes: pd.DataFrame) -> tuple[float, float]:

@@ -56,6 +56,7 @@ _BETWEEN_NAMES = re.compile(r'[\s,|"]|;(?!\d\d?\b)|(?<!\d);|///')
 _ASSEMBLERS_GENE = _rule(r"(?:m?strg|cuff)\.\d+|xloc_\d+")
 
 
+@lru_cache(2**18)
 def known_gene(identifier: str) -> str:
     """The gene of a transcript or protein in an ID system that is known. Any other ID is left as it is."""
     if _UNDIVIDED.fullmatch(identifier):

@@ -34,7 +34,7 @@ _REMARK = r"#(\s|#|[A-Za-z]{2}|$)|!"
 _INDEX_HEADING = r"|unnamed:?_\d+(_\d+)?|index|level_0|_\d+|row_?(names?|numbers?|num|no|id)?_?"
 _COUNTER_HEADING = r"x(_\d+)?|v1|n|no_?|nr_?|num|number|s_?no_?|serial(_no|_number)?|idx|id|order|line"
 _MIN_NUMBERED_ROWS = 10
-_WRITING = {"index": False, "na_rep": "NA", "float_format": "%.8g", "lineterminator": "\n"}
+_WRITING = {"index": False, "na_rep": "NA", "lineterminator": "\n"}
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ def write_result(frame: pd.DataFrame, path: Path) -> None:
 def write_table(frame: pd.DataFrame, path: Path) -> None:
     """Write TSV, or CSV if so named."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    as_text(frame).to_csv(path, sep=delimiter_for(path), **_WRITING)
+    _with_short_numbers(as_text(frame)).to_csv(path, sep=delimiter_for(path), **_WRITING)
 
 
 def delimiter_for(path: Path) -> str:
@@ -182,7 +182,7 @@ def delimiter_for(path: Path) -> str:
 
 
 def table_text(frame: pd.DataFrame) -> str:
-    return as_text(frame).to_csv(sep="\t", **_WRITING)
+    return _with_short_numbers(as_text(frame)).to_csv(sep="\t", **_WRITING)
 
 
 def as_text(frame: pd.DataFrame) -> pd.DataFrame:
@@ -192,6 +192,15 @@ def as_text(frame: pd.DataFrame) -> pd.DataFrame:
         text = safe[name].astype("str")
         safe[name] = text.mask(text.str.match(FORMULA_START, na=False), "'" + text)
     return safe
+
+
+def _with_short_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """Eight digits. pandas' `float_format` takes three times as long."""
+    written = frame.copy()
+    for name, column in frame.select_dtypes("floating").items():
+        texts = [f"{number:.8g}" for number in column.to_numpy(float).tolist()]
+        written[name] = pd.Series(texts, frame.index, object).mask(column.isna())
+    return written
 
 
 def _preview(path: Path, limit: Size) -> Preview:

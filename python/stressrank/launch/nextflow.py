@@ -22,7 +22,13 @@ _OPENED_PACKAGES = (
 _JAVA_OPTIONS = (
     *("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms128m", "-Dfile.encoding=UTF-8", "-Xlog:disable"),
     # Java 24 and later would print warnings about Nextflow's libraries. Earlier ones do not know the option.
-    *("-XX:+IgnoreUnrecognizedVMOptions", "--sun-misc-unsafe-memory-access=allow"),
+    *(
+        "-XX:+IgnoreUnrecognizedVMOptions",
+        "--sun-misc-unsafe-memory-access=allow",
+        "--enable-native-access=ALL-UNNAMED",
+    ),
+    # Groovy would forget what its parser has learnt, part of the way through the pipeline's scripts.
+    "-Dgroovy.antlr4.cache.threshold=100000",
 )
 _JAVA_AND_MAVEN = ("openjdk=25", "maven")
 

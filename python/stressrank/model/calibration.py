@@ -1,12 +1,19 @@
 """How much to trust each member: a logistic regression on their predictions for genes that they did not see."""
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import brentq, minimize
 from scipy.special import expit, log_expit
+
+from stressrank.core.labels import OTHER_STRESS, POSITIVE, UNLABELLED
 
 _SHRINKAGE = 20.0
 _LEAST_SLOPE = 0.01
-_PULL_TO_ZERO_BESIDE_LOG_ODDS = 10.0
+_PULL_TO_LOG_ODDS = 3.0
+_PULL_TO_ZERO_BESIDE_LOG_ODDS = 2.0
+# All the other stresses' genes together count as at most so many known genes, and each as at most a half.
+_BORROWED_GENES = 100
+_MOST_FOR_OTHER_STRESS = 0.5
+_CERTAIN_LOG_ODDS = 30
 
 
 def shrinkage_for(groups_of_known: np.ndarray) -> float:
@@ -17,7 +24,7 @@ def shrinkage_for(groups_of_known: np.ndarray) -> float:
 
 
 def calibrate(
-    predictions: np.ndarray, positive: np.ndarray, weights: np.ndarray, shrinkage: float, are_log_odds: np.ndarray
+    predictions: np.ndarray, classes: np.ndarray, weights: np.ndarray, shrinkage: float, are_log_odds: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """The slopes and the intercept, from `predictions` as genes by members.
 
@@ -28,19 +35,19 @@ def calibrate(
     centre = np.average(predictions, axis=0, weights=weights)
     spread = np.sqrt(np.average((predictions - centre) ** 2, axis=0, weights=weights)) + 1e-9
     scaled = (predictions - centre) / spread
-    sign = np.where(positive, 1, -1)
+    targets = _targets(classes)
     pull_to_zero = np.where(are_log_odds.any() & ~are_log_odds, _PULL_TO_ZERO_BESIDE_LOG_ODDS, 1)
-    pull_to_expected = np.where(are_log_odds, _SHRINKAGE, shrinkage)
+    pull_to_expected = np.where(are_log_odds, _PULL_TO_LOG_ODDS, shrinkage)
 
     def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
         intercept = point[0]
         slopes = point[1:]
-        margins = sign * (intercept + scaled @ slopes)
+        log_odds = intercept + scaled @ slopes
         from_expected = slopes - np.where(are_log_odds, spread, slopes[~are_log_odds].mean())
-        misfit = -weights @ log_expit(margins)
+        misfit = -weights @ (log_expit(-log_odds) + targets * log_odds)
         loss = misfit + pull_to_expected * from_expected @ from_expected + pull_to_zero * slopes @ slopes / 2
 
-        by_gene = -weights * sign * expit(-margins)
+        by_gene = weights * (expit(log_odds) - targets)
         by_slope = scaled.T @ by_gene + 2 * pull_to_expected * from_expected + pull_to_zero * slopes
         return loss, np.append(by_gene.sum(), by_slope)
 
@@ -51,5 +58,25 @@ def calibrate(
 
     # Back on the members' own scales.
     slopes = best[1:] / spread
-    intercept = best[0] - best[1:] @ (centre / spread)
-    return slopes, float(intercept)
+    return slopes, _intercept_for(predictions @ slopes, classes == POSITIVE, weights)
+
+
+def _targets(classes: np.ndarray) -> np.ndarray:
+    """Against a genome, genes known for other stresses count as partly known.
+
+    A few dozen genes cannot show which members to trust, and what finds one stress's genes mostly finds another's.
+    """
+    targets = (classes == POSITIVE).astype(float)
+    is_other = classes == OTHER_STRESS
+    if UNLABELLED in classes and is_other.any():
+        targets[is_other] = min(_BORROWED_GENES / is_other.sum(), _MOST_FOR_OTHER_STRESS)
+    return targets
+
+
+def _intercept_for(sums: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> float:
+    """The one with which the scores add up to the number of this stress's own genes."""
+
+    def excess(intercept: float) -> float:
+        return weights @ (expit(intercept + sums) - positive)
+
+    return brentq(excess, -sums.max() - _CERTAIN_LOG_ODDS, -sums.min() + _CERTAIN_LOG_ODDS)

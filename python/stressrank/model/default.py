@@ -45,7 +45,7 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         # 2. Weigh the members by those predictions, so that the blend gives log odds.
         shrinkage = shrinkage_for(genes.own_groups[classes == POSITIVE])
         are_log_odds = np.array([one.member.gives_log_odds for one in trained])
-        slopes, intercept = calibrate(out_of_fold, training.positive, training.weights, shrinkage, are_log_odds)
+        slopes, intercept = calibrate(out_of_fold, training.classes, training.weights, shrinkage, are_log_odds)
 
         # 3. Find the score from which a gene is called a yes.
         scores = expit(out_of_fold @ slopes + intercept)

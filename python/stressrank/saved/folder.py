@@ -1,6 +1,7 @@
 """A saved model's folder. This is the only place that knows its layout, which docs/models.md describes."""
 
 import shutil
+import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -150,8 +151,16 @@ def write_stress(folder: Path, scorers: dict[str, Packed], ranking: pd.DataFrame
     """One stress's part of a model. `scorers` are by kind."""
     for kind, packed in scorers.items():
         write_json(packed.tree, folder / f"{kind}.json", indent=None)
-        np.savez_compressed(folder / f"{kind}.npz", allow_pickle=False, **packed.arrays)
+        _write_arrays(packed.arrays, folder / f"{kind}.npz")
     ranking.to_parquet(folder / _RANKING, index=True)
+
+
+def _write_arrays(arrays: dict[str, np.ndarray], path: Path) -> None:
+    """As `np.savez_compressed`, which takes three times as long for a slightly smaller file."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for key, array in arrays.items():
+            with archive.open(f"{key}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
 
 
 @dataclass(frozen=True)

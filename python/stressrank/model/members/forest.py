@@ -1,21 +1,18 @@
 """Extremely randomised trees, which tell this stress's genes from all others."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy.special import logit
-from sklearn import config_context
-from sklearn.tree import ExtraTreeRegressor
 
 from stressrank.core.stored import Stored
 from stressrank.model.features import Explained
+from stressrank.model.members.extra_trees import Nodes, changes_by_column, grow_trees
 from stressrank.model.members.member import InnerFold, Member, Scoring, Trained, Training
 
-_TREES = 20
+_TREES = 30
 _MAX_OTHER_GENES = 2500
-_GENES_PER_BATCH = 2048
 
 
 @dataclass(frozen=True)
@@ -25,39 +22,18 @@ class Trees(Stored):
     kind = "trees"
 
     roots: np.ndarray
-    # What each node splits on. A leaf's column is negative.
+    # These four are as in `Nodes`.
     column: np.ndarray
     threshold: np.ndarray
-    # Two for each node: left, then right.
     children: np.ndarray
-    # The share of known genes at each node.
     value: np.ndarray
     # A share of none or all would be infinite log odds. So a floor is added: the usual share divided by this.
     floor_divisor: float = 5
 
     @classmethod
     def fit(cls, table: np.ndarray, positive: np.ndarray, seed: int) -> Self:
-        # One by one, since scikit-learn's forest spends longer on checks than on a small study's trees.
-        by_column = np.asfortranarray(table)
-        targets = positive.astype(float)
-        rng = np.random.RandomState(seed)
-        grower = ExtraTreeRegressor(min_samples_leaf=4, max_features=0.3, random_state=rng)
-        with config_context(skip_parameter_validation=True):
-            trees = [grower.fit(by_column, targets, check_input=False).tree_ for _ in range(_TREES)]
-
-        sizes = [tree.node_count for tree in trees]
-        roots = np.cumsum([0, *sizes[:-1]])
-        children = [
-            np.column_stack([tree.children_left, tree.children_right]) + root
-            for tree, root in zip(trees, roots, strict=True)
-        ]
-        return cls(
-            roots=roots,
-            column=np.concatenate([tree.feature for tree in trees]).astype(np.int32),
-            threshold=np.concatenate([tree.threshold for tree in trees]).astype(np.float32),
-            children=np.concatenate(children).astype(np.int32).ravel(),
-            value=np.concatenate([tree.value.ravel() for tree in trees]).astype(np.float32),
-        )
+        roots, nodes = grow_trees(table, positive, _TREES, seed)
+        return cls(roots, *nodes)
 
     @property
     def usual_share(self) -> float:
@@ -69,58 +45,23 @@ class Trees(Stored):
 
     def predict(self, table: np.ndarray) -> np.ndarray:
         """In log odds."""
-        return self._log_odds(np.concatenate([self._shares(batch) for batch in _batches(table)]))
+        return self._log_odds(self.usual_share + self._changes_in_share(table).sum(axis=1))
 
     def contributions(self, table: np.ndarray) -> np.ndarray:
         """Genes by columns: how far each column's splits move a gene from the usual log odds."""
-        changes = np.vstack([self._changes_in_share(batch) for batch in _batches(table)])
+        changes = self._changes_in_share(table)
         total = changes.sum(axis=1, keepdims=True)
         total[np.abs(total) < 1e-9] = 1e-9
         change_in_log_odds = self._log_odds(self.usual_share + total) - self.usual_log_odds
-        return changes * change_in_log_odds / total
+        changes *= change_in_log_odds / total
+        return changes
 
     def _log_odds(self, share: np.ndarray) -> np.ndarray:
         floor = min(self.usual_share, 1 - self.usual_share) / self.floor_divisor + 1e-6
         return logit((share.clip(0, 1) + floor) / (1 + 2 * floor))
 
-    def _shares(self, table: np.ndarray) -> np.ndarray:
-        genes, columns = table.shape
-        totals = np.zeros(genes)
-        for cell, change in self._steps(table):
-            totals += np.bincount(cell // columns, change, genes)
-        return self.usual_share + totals / len(self.roots)
-
     def _changes_in_share(self, table: np.ndarray) -> np.ndarray:
-        """Each step is credited to its column."""
-        changes = np.zeros(table.size)
-        for cell, change in self._steps(table):
-            np.add.at(changes, cell, change.astype(float))
-        return changes.reshape(table.shape) / len(self.roots)
-
-    def _steps(self, table: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """All genes go down all trees together. Each level gives the cells that it read, and the changes in share."""
-        genes, columns = table.shape
-        values = table.ravel()
-        node = np.repeat(self.roots, genes)
-        row_start = np.tile(np.arange(genes) * columns, len(self.roots))
-        while True:
-            column = self.column.take(node)
-            not_at_leaf = np.flatnonzero(column >= 0)
-            if not len(not_at_leaf):
-                return
-            node = node.take(not_at_leaf)
-            row_start = row_start.take(not_at_leaf)
-
-            cell = row_start + column.take(not_at_leaf)
-            goes_right = values.take(cell) > self.threshold.take(node)
-            child = self.children.take(2 * node + goes_right).astype(np.intp)
-            yield cell, self.value.take(child) - self.value.take(node)
-            node = child
-
-
-def _batches(table: np.ndarray) -> list[np.ndarray]:
-    """There is always one."""
-    return [table[start : start + _GENES_PER_BATCH] for start in range(0, max(len(table), 1), _GENES_PER_BATCH)]
+        return changes_by_column(table, self.roots, Nodes(self.column, self.threshold, self.children, self.value))
 
 
 @dataclass(frozen=True)

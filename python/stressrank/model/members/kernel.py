@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import linalg
+from scipy import linalg, sparse
 
 from stressrank.core.background import MIN_GENES
 from stressrank.core.blocks import Hits
@@ -18,6 +18,7 @@ from stressrank.model.members.member import Member, Scoring, Trained, Training
 _RIDGE = 3.0
 _MAX_ANCHORS = 4000
 _GENES_PER_BATCH = 256
+_ROWS_OF_A_SMALL_MATRIX = 128
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,13 @@ class KernelRidge(Member):
         # Leaving a group out of a ridge regression has a closed form, so nothing is fitted again (An et al. 2007).
         # With A the inverse and c the coefficients, a group g has the errors e = solve(A[g, g], c[g]), and without it
         # the coefficients would be c - e @ A[g].
-        groups = _places_by_group(anchor_genes)
+        groups = anchor_genes.own_groups
         errors = _errors_without_own_group(member.coefficients, inverse, groups)
+        errors_by_group = sparse.csr_array((errors, (groups, np.arange(len(groups)))))
         others = training.genes[~is_anchor]
         out_of_fold = np.empty(len(classes))
         out_of_fold[is_anchor] = targets - errors
-        out_of_fold[~is_anchor] = member._predict_without_own_group(others, training.encoding, inverse, errors, groups)
+        out_of_fold[~is_anchor] = member._predict_without_own_group(others, training.encoding, inverse, errors_by_group)
         return [Trained(member, out_of_fold)]
 
     def predict(self, scoring: Scoring) -> np.ndarray:
@@ -72,18 +74,20 @@ class KernelRidge(Member):
         return Explained(np.vstack(parts), self.mean, features)
 
     def _predict_without_own_group(
-        self, genes: Genes, encoding: Encoding, inverse: np.ndarray, errors: np.ndarray, groups: dict[int, np.ndarray]
+        self, genes: Genes, encoding: Encoding, inverse: np.ndarray, errors: sparse.csr_array
     ) -> np.ndarray:
-        """For genes that are no anchors, although their relatives may be."""
+        """For genes that are no anchors, although their relatives may be. `errors` is groups by anchors."""
+        with_anchors = np.flatnonzero(np.diff(errors.indptr))
+        groups = np.intersect1d(genes.own_groups, with_anchors)
+        changes_in_coefficients = errors[groups] @ inverse
+
         predictions = []
         for batch in genes.batches(_GENES_PER_BATCH):
             likeness = self.anchors.likeness(batch, encoding).total
             predicted = self.mean + likeness @ self.coefficients
-            for group, places in _places_by_group(batch).items():
-                if group in groups:
-                    relatives = groups[group]
-                    change_in_coefficients = errors[relatives] @ inverse[relatives]
-                    predicted[places] -= likeness[places] @ change_in_coefficients
+            has_relatives = np.isin(batch.own_groups, groups)
+            changes = changes_in_coefficients[np.searchsorted(groups, batch.own_groups[has_relatives])]
+            predicted[has_relatives] -= np.vecdot(likeness[has_relatives], changes)
             predictions.append(predicted)
         return np.concatenate(predictions)
 
@@ -116,22 +120,28 @@ def _inverse_kernel(anchors: Anchors, genes: Genes, encoding: Encoding) -> np.nd
     kernel = np.vstack([anchors.likeness(batch, encoding).total for batch in genes.batches(_GENES_PER_BATCH)])
     kernel[np.diag_indices_from(kernel)] += _RIDGE
     if anchors.uses_hits and genes.evidence.blocks(Hits):
-        # Hits are not symmetric, and may leave the kernel without the Cholesky factor that halves the work.
+        # Hits are not symmetric, and may keep the kernel from being positive definite.
         return linalg.inv((kernel + kernel.T) / 2)
-    return linalg.inv(kernel.T, overwrite_a=True, check_finite=False, assume_a="pos")
+    return _inverse_by_halves(kernel)
 
 
-def _errors_without_own_group(
-    coefficients: np.ndarray, inverse: np.ndarray, groups: dict[int, np.ndarray]
-) -> np.ndarray:
+def _inverse_by_halves(matrix: np.ndarray) -> np.ndarray:
+    """For a positive definite matrix. Unlike SciPy's inverse, its products let other folds' threads run meanwhile."""
+    if len(matrix) <= _ROWS_OF_A_SMALL_MATRIX:
+        return np.linalg.inv(matrix)
+    half = len(matrix) // 2
+    of_first = _inverse_by_halves(matrix[:half, :half])
+    solved = of_first @ matrix[:half, half:]
+    schur_complement = matrix[half:, half:] - matrix[half:, :half] @ solved
+    of_second = _inverse_by_halves(schur_complement)
+    corner = -solved @ of_second
+    return np.block([[of_first - corner @ solved.T, corner], [corner.T, of_second]])
+
+
+def _errors_without_own_group(coefficients: np.ndarray, inverse: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Each anchor's target less its prediction, had its whole group been left out."""
     errors = coefficients / np.diag(inverse)
-    for places in groups.values():
+    for places in pd.Series(groups).groupby(groups).indices.values():
         if len(places) > 1:
             errors[places] = np.linalg.solve(inverse[np.ix_(places, places)], coefficients[places])
     return errors
-
-
-def _places_by_group(genes: Genes) -> dict[int, np.ndarray]:
-    groups = genes.own_groups
-    return pd.Series(groups).groupby(groups).indices

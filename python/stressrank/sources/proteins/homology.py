@@ -10,9 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy import sparse
 
+from stressrank.core.compiled import compiled
 from stressrank.sources.proteins.alignment import Aligner
 from stressrank.sources.proteins.scoring import MIN_BITS, SUBSTITUTIONS, bits, mask_repeats
-from stressrank.sources.proteins.words import NO_WORD, WordIndex, codes_of, compiled, words_of
+from stressrank.sources.proteins.words import NO_WORD, WordIndex, codes_of, words_of
 
 _MAX_BLOCK = 10
 # Up to this, aligning every pair is as quick.

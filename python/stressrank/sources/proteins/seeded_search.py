@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 
+from stressrank.core.compiled import compiled
 from stressrank.sources.proteins.alignment import Aligner
 from stressrank.sources.proteins.scoring import GAP_EXTEND, GAP_OPEN, SUBSTITUTIONS, bits, mask_repeats
-from stressrank.sources.proteins.words import NO_WORD, WordIndex, codes_of, compiled, words_of
+from stressrank.sources.proteins.words import NO_WORD, WordIndex, codes_of, words_of
 
 # Chance hits grow with the reference, so the limit is on how many chance would give.
 MAX_E_VALUE = 1e-5

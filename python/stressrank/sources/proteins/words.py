@@ -1,12 +1,9 @@
 """Spaced words of residues, which lead a search to the few references that are worth aligning."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
 
 from stressrank.sources.proteins.scoring import LETTERS
 
@@ -16,8 +13,6 @@ _GROUP_OF_CODE = np.array([next(n for n, group in enumerate(_GROUPS) if letter i
 _MASKED = len(_GROUPS) - 1
 _CODE_OF = bytes.maketrans(LETTERS.encode(), bytes(range(len(LETTERS))))
 NO_WORD = -1
-# A task's code is in a zip, where nothing can be cached.
-compiled = njit(nogil=True, cache=os.access(Path(__file__).parent, os.W_OK))
 
 
 class WordIndex(NamedTuple):
