@@ -1,29 +1,31 @@
 """From FASTQ to counts: kallisto and HISAT2 through `./run`, and kallisto by hand, on the same two cores.
 
-Usage: benchmarks/run reads [FOLDER [MILLION PAIRS]]. A folder keeps the simulated study between runs.
+Usage: benchmarks/run reads [hexaploid_study|rice_size|wheat_index ...] [--work FOLDER]
+The last needs 17 GB of disk.
 """
 
 import os
 import shutil
-import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from timing import whole_run
+from timing import measured, run_steps, stressrank, whole_run
 
 from stressrank.launch.environment import kallisto_folders
 from stressrank.simulate.counts import balanced_samples
-from stressrank.simulate.genome import simulate_genome
+from stressrank.simulate.genome import BASES, simulate_genome
 from stressrank.simulate.reads import write_reads
-from support.hexaploid import errors, write_hexaploid
+from support.hexaploid import errors, hexaploid, isoforms_of, write_gff, write_hexaploid
 from support.machine import sh
 from support.peers import read, simulated_counts
 
 GENES = 16_000
 TRIADS = 2000
+WHEAT_TRIADS = 36_000
+WHEAT_CHROMOSOMES = 21
+WHEAT_BASES = 14_500_000_000
 READ_STEPS = ["INSPECT_READS", "KALLISTO_QUANT", "FASTP", "HISAT2_ALIGN", "FEATURECOUNTS"]
 
 
@@ -77,15 +79,51 @@ def bare_kallisto(folder, index):
     print(f"kallisto by hand: {spent:.0f} core seconds")
 
 
-def main(folder, pairs):
+def hexaploid_study(folder):
+    folder = folder / "hexaploid"
     if not (folder / "truth.tsv").exists():
-        write_hexaploid(folder, TRIADS, pairs, spacing=600)
-    print(f"{pairs / 1e6:g} million pairs in {megabytes(folder, '*.fastq.gz'):.0f} MB")
+        write_hexaploid(folder, TRIADS, 2e6, spacing=600)
+    print(f"2 million pairs in {megabytes(folder, '*.fastq.gz'):.0f} MB")
     work = through_run(folder, "kallisto")
     bare_kallisto(folder, next(work.glob("*/*/kallisto.idx")))
     through_run(folder, "hisat2")
 
 
+def rice_size(folder):
+    """38,000 genes in 375 million bases. One sample's reads are repeated until they are 30 million pairs."""
+    (folder := folder / "rice").mkdir(exist_ok=True)
+    simulate(folder, 2e6, genes=38_000, spacing=8400)
+    first = pd.read_csv(folder / "samples.csv").iloc[0]
+    pairs = read(folder / "truth.tsv")[first["sample"]].sum()
+    copies = int(np.ceil(30e6 / pairs))
+    for path in (folder / first["fastq_1"], folder / first["fastq_2"]):
+        path.write_bytes(copies * path.read_bytes())
+    seconds, steps = whole_run(folder, "--input", "samples.csv", "--fasta", "genome.fa", "--gff", "genes.gff3")
+    print(f"{copies * pairs:,} pairs and three small samples: {seconds:.0f} s\n{steps.round(1)}")
+
+
+def wheat_index(folder):
+    """108,000 genes in threes, half of them with two isoforms. Random chromosomes make up wheat's size."""
+    (folder := folder / "wheat").mkdir(exist_ok=True)
+    rng = np.random.default_rng(0)
+    genome = hexaploid(WHEAT_TRIADS, rng, 1700)
+    genome.write_fasta(folder / "genome.fa")
+    write_gff({gene.name: isoforms_of(gene, genome, rng) for gene in genome.genes}, folder / "genes.gff3")
+    lacking = WHEAT_BASES - sum(map(len, genome.chromosomes.values()))
+    del genome
+    letters = bytes(np.tile(BASES, 64))
+    with (folder / "genome.fa").open("ab") as fasta:
+        for number in range(WHEAT_CHROMOSOMES):
+            fasta.write(b">filler%d\n" % number)
+            for _ in range(lacking // WHEAT_CHROMOSOMES // 1_000_000):
+                fasta.write(rng.bytes(1_000_000).translate(letters) + b"\n")
+
+    given = ["--gff", folder / "genes.gff3", "--fasta", folder / "genome.fa"]
+    print("transcripts and decoys: {:.0f} s, {:.1f} GB".format(*stressrank("transcripts", *given, "--outdir", folder)))
+    options = ["--index", folder / "kallisto.idx", "--d-list", folder / "decoys.fa", "--threads", os.cpu_count()]
+    index = measured(kallisto_folders()[0] / "kallisto", "index", *options, folder / "transcripts.fa")
+    print("index: {:.0f} s, {:.1f} GB".format(*index), f"with {megabytes(folder, 'decoys.fa'):.0f} MB of decoys")
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1] if sys.argv[1:] else scratch).absolute(), 1e6 * float(sys.argv[2] if sys.argv[2:] else 2))
+    run_steps(hexaploid_study, rice_size, wheat_index)

@@ -46,7 +46,11 @@ def whole_run(folder, *arguments, **options):
     return seconds, steps / [1000, 1e9]
 
 
-def stressrank(*arguments):
+def measured(*command):
     """Seconds and peak memory in GB."""
-    words = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "stressrank", *map(str, arguments)]
+    words = [sys.executable, "-c", _MEASURE, *map(str, command)]
     return tuple(map(float, subprocess.check_output(words).split()))
+
+
+def stressrank(*arguments):
+    return measured(sys.executable, "-m", "stressrank", *arguments)

@@ -27,7 +27,7 @@ stages:
     code: [io/files.py, io/strands.py, reads/inspection.py, reads/strand_words.py]
   counting:
     commands: [reference, transcripts, sample-counts]
-    code: [*tables_and_ids, io/annotation.py, io/gene_counts.py, io/genome.py, io/strands.py, reads]
+    code: [*tables_and_ids, core/compiled.py, io/annotation.py, io/gene_counts.py, io/genome.py, io/strands.py, reads]
   expression:
     commands: [merge-counts, correct-batches, de, pca, coexpression]
     code: [*tables_and_ids, io/gene_counts.py, io/misspelling.py, io/samples.py, sources/expression, sources/coexpression]

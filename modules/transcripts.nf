@@ -9,6 +9,7 @@ process TRANSCRIPTS {
 
     output:
     path 'transcripts.fa', emit: fasta
+    path 'decoys.fa', emit: decoys
     path 'genes_of_transcripts.txt', emit: genes
     path 'strand_words.npy', emit: words
     path 'findings.json', emit: findings
@@ -20,6 +21,6 @@ process TRANSCRIPTS {
 
     stub:
     """
-    touch transcripts.fa genes_of_transcripts.txt strand_words.npy findings.json
+    touch transcripts.fa decoys.fa genes_of_transcripts.txt strand_words.npy findings.json
     """
 }

@@ -11,7 +11,7 @@ workflow TRANSCRIPT_INDEX {
 
     main:
     TRANSCRIPTS(code('transcripts'), run.map { r -> commandArguments(sourceOfTranscripts(r)) })
-    KALLISTO_INDEX(TRANSCRIPTS.out.fasta.map { path -> byContent(path) }, run.map { r -> r.given.fasta })
+    KALLISTO_INDEX(TRANSCRIPTS.out.fasta.map { path -> byContent(path) }, TRANSCRIPTS.out.decoys.map { path -> byContent(path) })
 
     index = KALLISTO_INDEX.out.index
     genes = TRANSCRIPTS.out.genes.map { path -> byContent(path) }
@@ -27,6 +27,6 @@ workflow TRANSCRIPT_INDEX {
 
 def sourceOfTranscripts(run) {
     return run.given.transcripts
-        ? [transcripts: run.given.transcripts, transcript_genes: [run.transcript_genes]]
+        ? pick(run.given, ['transcripts', 'fasta']) + [transcript_genes: [run.transcript_genes]]
         : pick(run.given, ['gff', 'fasta', 'chromosome_aliases'])
 }

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from stressrank.io.annotation import read_annotation
 from stressrank.io.transcripts import list_transcripts
+from stressrank.reads import decoys
 from stressrank.reads.inspection import inspect_reads
 from stressrank.reads.strand_words import words_of_transcripts
 from stressrank.reads.transcripts import Transcript, distinct, spliced_transcripts, with_margins
@@ -56,3 +57,19 @@ def test_the_first_reads_show_the_strand(strandedness, tmp_path):
     write_reads(genome, np.full(30, 50), [tmp_path / "reads.fq"], strandedness, rng, length=50)
     found = inspect_reads([[tmp_path / "reads.fq"]], words_of_transcripts(bases_of(genome).values()))
     assert found.strandedness == strandedness
+
+
+@given(st.integers(0, 1000), st.integers(31, 70), st.booleans())
+def test_decoys_keep_the_words_on_both_sides_of_any_stretch_of_a_transcript(seed, shared, is_reversed):
+    rng = np.random.default_rng(seed)
+    chromosome = BASES[rng.integers(4, size=3000)].tobytes().decode()
+    start = rng.integers(1, 3000 - shared)
+    stretch = chromosome[start : start + shared]
+    transcript = stretch.translate(str.maketrans("ACGT", "TGCA"))[::-1] if is_reversed else stretch
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(decoys, "_BASES_PER_PIECE", 200)
+        kept = list(decoys.decoy_stretches([chromosome.lower()], [transcript + 300 * "G", "ACGT"]))
+
+    for place in range(start - 1, start + shared - 30):
+        assert any(chromosome[place : place + 32].lower() in one for one in kept)
+    assert sum(map(len, kept)) < 1000

@@ -17,18 +17,19 @@ _CODE_OF[list(b"CGTcgt")] = [1, 2, 3, 1, 2, 3]
 def words_of_transcripts(transcripts: Iterable[str]) -> np.ndarray:
     """Distinct and sorted."""
     batches = batched(transcripts, _SEQUENCES_PER_BATCH, strict=False)
-    return np.unique(np.concatenate([_words(_codes("".join(batch).encode())) for batch in batches]))
+    return np.unique(np.concatenate([_words(codes_of("".join(batch).encode())) for batch in batches]))
 
 
 def forward_share(reads: Iterable[bytes], known_words: np.ndarray) -> float:
     """Of the first mates' words that some transcript has, the share that it has the same way round."""
-    codes = _codes(b"".join(reads))
+    codes = codes_of(b"".join(reads))
     forward = _count_known(_words(codes), known_words)
     reverse = _count_known(_words(3 - codes[::-1]), known_words)
     return forward / (forward + reverse) if forward + reverse else 0.5
 
 
-def _codes(bases: bytes) -> np.ndarray:
+def codes_of(bases: bytes) -> np.ndarray:
+    """From 0 to 3, so that `3 - code` is the complement. An unknown base counts as A."""
     return _CODE_OF[np.frombuffer(bases, np.uint8)]
 
 
