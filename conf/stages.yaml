@@ -33,10 +33,10 @@ stages:
     code: [*tables_and_ids, io/gene_counts.py, io/misspelling.py, io/samples.py, sources/expression, sources/coexpression]
   homology:
     commands: [homology]
-    code: [*tables_and_ids, core/compiled.py, io/proteins.py, sources/proteins/alignment.py, sources/proteins/homology.py, sources/proteins/scoring.py, sources/proteins/words.py]
+    code: [*tables_and_ids, core/compiled.py, io/proteins.py, sources/proteins/alignment.py, sources/proteins/homology.py, sources/proteins/repeats.py, sources/proteins/scoring.py, sources/proteins/words.py]
   search:
     commands: [search]
-    code: [*tables_and_ids, core/compiled.py, io/proteins.py, sources/proteins/alignment.py, sources/proteins/scoring.py, sources/proteins/words.py, sources/proteins/seeded_search.py]
+    code: [*tables_and_ids, core/compiled.py, io/proteins.py, sources/proteins/alignment.py, sources/proteins/repeats.py, sources/proteins/scoring.py, sources/proteins/words.py, sources/proteins/seeded_search.py]
   embedding:
     commands: [fetch-esm, embed]
     code: [*tables_and_ids, io/proteins.py, sources/proteins/esm.py, sources/proteins/esm_files.py]

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from stressrank.io.proteins import read_proteins
 from stressrank.sources.proteins.alignment import MAX_SCORE, Aligner
-from stressrank.sources.proteins.scoring import LETTERS, mask_repeats
+from stressrank.sources.proteins.repeats import mask_repeats
+from stressrank.sources.proteins.scoring import LETTERS
 from support.machine import real_data
 
 OPAL = pyopal.Aligner("BLOSUM62", gap_open=12, gap_extend=1)

@@ -6,7 +6,8 @@ import pytest
 
 from stressrank.io.proteins import read_proteins
 from stressrank.sources.proteins.alignment import Aligner
-from stressrank.sources.proteins.scoring import bits, mask_repeats
+from stressrank.sources.proteins.repeats import mask_repeats
+from stressrank.sources.proteins.scoring import bits
 from stressrank.sources.proteins.seeded_search import SeededSearcher, identity
 from support.machine import real_data
 

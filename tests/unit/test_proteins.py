@@ -11,7 +11,8 @@ from stressrank.sources.proteins.descriptors import DESCRIPTORS, describe
 from stressrank.sources.proteins.hits import ReferenceProteins
 from stressrank.sources.proteins.homology import Searcher
 from stressrank.sources.proteins.motifs import find_motifs
-from stressrank.sources.proteins.scoring import mask_repeats, self_bits
+from stressrank.sources.proteins.repeats import mask_repeats
+from stressrank.sources.proteins.scoring import self_bits
 from support.machine import real_data
 from support.peers import read
 

@@ -49,6 +49,8 @@ def command(
         ranked = ranked.with_later(later) if later else ranked
     else:
         ranked = rank_by_references(task, fold_table.index, effort)
+    # A large genome's evidence takes gigabytes.
+    del task
 
     ranking = ranked.ranking
     if known.given_ids:

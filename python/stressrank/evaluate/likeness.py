@@ -6,10 +6,13 @@ Each function gives an array with one pair of genes a row, the most alike first.
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from stressrank.core.blocks import ones_at
 from stressrank.core.distances import squared_distances
-from stressrank.sources.proteins.scoring import LETTERS, mask_repeats
+from stressrank.sources.proteins.repeats import mask_repeats
+from stressrank.sources.proteins.scoring import LETTERS
 
 NO_PAIRS = np.empty((0, 2), int)
 # A gene's distances to these two neighbours show how close unrelated genes come by chance.
@@ -22,6 +25,7 @@ _LEAST_SQUARED_DISTANCE = 1e-3
 # A term, partner or word in more genes than this says little about descent, and would make the search quadratic.
 _MAX_CARRIERS = 300
 _WORD_LENGTH = 6
+_PLACE_VALUES = len(LETTERS) ** np.arange(_WORD_LENGTH, dtype=np.int32)
 _LETTERS_TO_CODES = bytes.maketrans(LETTERS.encode(), bytes(range(len(LETTERS))))
 _MIN_SHARED_WORDS = 5
 _MIN_SHARE_OF_WORDS = 0.02
@@ -96,23 +100,25 @@ def near_in_sequence(sequences: list[str]) -> np.ndarray:
     """Proteins that share many short words, which most do from about 55 % identity."""
     words = [_words(letters) for letters in sequences]
     sizes = np.array([len(own) for own in words])
-    _, columns, carriers = np.unique(np.concatenate(words), return_inverse=True, return_counts=True)
-    rows = np.repeat(np.arange(len(words)), sizes)
-    useful = (carriers[columns] > 1) & (carriers[columns] <= _MAX_CARRIERS // 5)
-    ones = np.ones(useful.sum(), np.float32)
-    holds = sparse.csr_array((ones, (rows[useful], columns[useful])), (len(words), len(carriers) + 1))
+    all_words = np.concatenate(words)
+    distinct, carriers = np.unique(all_words, return_counts=True)
+    telling = distinct[(carriers > 1) & (carriers <= _MAX_CARRIERS // 5)]
+    places = np.flatnonzero(np.isin(all_words, telling))
+    rows = np.searchsorted(np.cumsum(sizes), places, "right")
+    columns = pd.factorize(all_words[places])[0]
+    holds = ones_at(rows, columns, (len(words), len(telling) + 1))
     pairs, shared = _pairs_above(holds, _MIN_SHARED_WORDS)
     return pairs[shared >= _MIN_SHARE_OF_WORDS * sizes[pairs].min(axis=1)]
 
 
 def _words(sequence: str) -> np.ndarray:
     """The distinct words outside repeats, as numbers."""
-    codes = mask_repeats(sequence).encode().translate(_LETTERS_TO_CODES)
+    codes = np.frombuffer(mask_repeats(sequence).encode().translate(_LETTERS_TO_CODES), np.uint8)
     if len(codes) < _WORD_LENGTH:
         return np.empty(0, np.int32)
-    windows = np.lib.stride_tricks.sliding_window_view(np.frombuffer(codes, np.uint8), _WORD_LENGTH)
-    unmasked = windows[windows.max(axis=1) < LETTERS.index("X")]
-    return np.unique(unmasked @ len(LETTERS) ** np.arange(_WORD_LENGTH, dtype=np.int32))
+    words = np.convolve(codes, _PLACE_VALUES, "valid")
+    holds_masked = np.convolve(codes == LETTERS.index("X"), _PLACE_VALUES, "valid") > 0
+    return np.unique(words[~holds_masked])
 
 
 def _pairs_above(rows: sparse.csr_array, least: float) -> tuple[np.ndarray, np.ndarray]:

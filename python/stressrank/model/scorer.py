@@ -24,6 +24,7 @@ PRIOR = CONTRIBUTION + "prior"
 YES = "yes"
 NO = "no"
 NO_CALL = "no call"
+_GENES_PER_BATCH = 8192
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,8 @@ class Scorer(Stored):
         for number, model in enumerate(self.fold_models):
             takes_it = np.where(is_new, number in first_repeat, (own_models == number).any(axis=0))
             if takes_it.any():
-                jobs.append((model.blend, Genes(model.left_out.removed_from(evidence), np.flatnonzero(takes_it))))
+                its_genes = Genes(model.left_out.removed_from(evidence), np.flatnonzero(takes_it))
+                jobs += [(model.blend, batch) for batch in its_genes.batches(_GENES_PER_BATCH)]
 
         def explain(job: tuple[Blend, Genes]) -> Explained:
             blend, genes = job

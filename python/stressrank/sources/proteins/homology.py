@@ -12,7 +12,8 @@ from scipy import sparse
 
 from stressrank.core.compiled import compiled
 from stressrank.sources.proteins.alignment import Aligner
-from stressrank.sources.proteins.scoring import MIN_BITS, SUBSTITUTIONS, bits, mask_repeats
+from stressrank.sources.proteins.repeats import mask_repeats
+from stressrank.sources.proteins.scoring import MIN_BITS, SUBSTITUTIONS, bits
 from stressrank.sources.proteins.words import NO_WORD, WordIndex, codes_of, words_of
 
 _MAX_BLOCK = 10

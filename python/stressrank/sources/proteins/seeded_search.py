@@ -10,7 +10,8 @@ import pandas as pd
 
 from stressrank.core.compiled import compiled
 from stressrank.sources.proteins.alignment import Aligner
-from stressrank.sources.proteins.scoring import GAP_EXTEND, GAP_OPEN, SUBSTITUTIONS, bits, mask_repeats
+from stressrank.sources.proteins.repeats import mask_repeats
+from stressrank.sources.proteins.scoring import GAP_EXTEND, GAP_OPEN, SUBSTITUTIONS, bits
 from stressrank.sources.proteins.words import NO_WORD, WordIndex, codes_of, words_of
 
 # Chance hits grow with the reference, so the limit is on how many chance would give.
