@@ -1,12 +1,14 @@
 """Today's pipeline beside version 0.1.0, on the rice benchmark's inputs.
 
-Usage: benchmarks/run released [one_stress|four_stresses ...] [--work FOLDER]
+Usage: benchmarks/run released [one_stress|four_stresses|small_study ...] [--work FOLDER]
 Version 0.1.0 needs Debian 12's Python 3.11, and is given today's Nextflow.
 """
 
 import os
 import shutil
+from contextlib import chdir
 
+from interfaces import CALLS, from_python, write_inputs
 from timing import run_steps, whole_run
 
 from stressrank.launch.nextflow import nextflow_command
@@ -50,5 +52,14 @@ def four_stresses(folder):
     show(folder / "four", *files, "--drop_features", "class")
 
 
+def small_study(folder):
+    """Version 0.1.0 could not rank from Python."""
+    write_inputs(study := folder / "study", 600)
+    files = [f"--{name}={study / name}.tsv" for name in ("labels", "features", "terms")]
+    show(folder / "small, version 0.1.0", *files, **released(folder))
+    with chdir(study):
+        print(f"today, from Python: {from_python(CALLS['tables']):.1f} s")
+
+
 if __name__ == "__main__":
-    run_steps(one_stress, four_stresses)
+    run_steps(one_stress, four_stresses, small_study)

@@ -18,7 +18,7 @@ def rscript(name, *arguments):
 
 
 def read(path):
-    return pd.read_csv(path, sep="\t", index_col=0)
+    return pd.read_csv(path, sep="\t", index_col=0, low_memory=False)
 
 
 def write_experiment(folder, counts, samples):

@@ -41,7 +41,7 @@ def read_gene_names(path: Path) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "gene_id": table.cells[gene],
-            "symbol": of_symbols.str[0].fillna(""),
+            "symbol": of_symbols.str[0].astype("str").fillna(""),
             "description": _filled(table.cells.get(description, blank)).map(tidy_description),
             "aliases": of_symbols + _joined(table, others, blank).map(_names_in),
         }
