@@ -16,6 +16,6 @@ def length_scaled_counts(counts: pd.DataFrame, lengths: pd.DataFrame, genes: pd.
 
     # Where a gene is silent, it has the length that it has in the other samples.
     typical = np.exp(np.log(gene_lengths).mean(axis=1))
-    mean_lengths = gene_lengths.T.fillna(typical).mean().fillna(0)
+    mean_lengths = gene_lengths.apply(lambda of_sample: of_sample.fillna(typical)).mean(axis=1).fillna(0)
     scaled = of_genes.mul(mean_lengths, axis=0)
     return (scaled * counts.sum() / scaled.sum()).fillna(0)
