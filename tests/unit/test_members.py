@@ -86,4 +86,4 @@ def test_other_stresses_show_which_member_to_trust_and_leave_the_odds_alone():
     alone, _ = calibrate(predictions, np.where(classes == POSITIVE, POSITIVE, UNLABELLED), weights, 20, neither)
     together, intercept = calibrate(predictions, classes, weights, 20, neither)
     assert together[0] / together[1] > 2 * alone[0] / alone[1]
-    assert expit(predictions @ together + intercept).sum() == pytest.approx(10)
+    assert expit(predictions @ together + intercept).sum() == pytest.approx(10, rel=0.01)

@@ -1,7 +1,7 @@
 """How much to trust each member: a logistic regression on their predictions for genes that they did not see."""
 
 import numpy as np
-from scipy.optimize import brentq, minimize
+from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 from stressrank.core.labels import OTHER_STRESS, POSITIVE, UNLABELLED
@@ -13,7 +13,8 @@ _PULL_TO_ZERO_BESIDE_LOG_ODDS = 2.0
 # All the other stresses' genes together count as at most so many known genes, and each as at most a half.
 _BORROWED_GENES = 100
 _MOST_FOR_OTHER_STRESS = 0.5
-_CERTAIN_LOG_ODDS = 30
+_LEAST_STRETCH = 0.5
+_PULL_TO_NO_STRETCH = 2.0
 
 
 def shrinkage_for(groups_of_known: np.ndarray) -> float:
@@ -44,7 +45,7 @@ def calibrate(
         slopes = point[1:]
         log_odds = intercept + scaled @ slopes
         from_expected = slopes - np.where(are_log_odds, spread, slopes[~are_log_odds].mean())
-        misfit = -weights @ (log_expit(-log_odds) + targets * log_odds)
+        misfit = _misfit(log_odds, targets, weights)
         loss = misfit + pull_to_expected * from_expected @ from_expected + pull_to_zero * slopes @ slopes / 2
 
         by_gene = weights * (expit(log_odds) - targets)
@@ -56,9 +57,14 @@ def calibrate(
     start = np.full(1 + members, 0.1)
     best = minimize(loss_and_gradient, start, jac=True, bounds=bounds).x
 
+    is_borrowing = (targets != (classes == POSITIVE)).any()
+    if is_borrowing:
+        best = _for_own_genes(best, scaled, classes == POSITIVE, weights)
+
     # Back on the members' own scales.
     slopes = best[1:] / spread
-    return slopes, _intercept_for(predictions @ slopes, classes == POSITIVE, weights)
+    intercept = best[0] - best[1:] @ (centre / spread)
+    return slopes, float(intercept)
 
 
 def _targets(classes: np.ndarray) -> np.ndarray:
@@ -73,10 +79,17 @@ def _targets(classes: np.ndarray) -> np.ndarray:
     return targets
 
 
-def _intercept_for(sums: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> float:
-    """The one with which the scores add up to the number of this stress's own genes."""
+def _for_own_genes(point: np.ndarray, scaled: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Shifts the intercept and stretches all slopes alike, so that a score is the chance of this stress alone."""
+    sums = scaled @ point[1:]
 
-    def excess(intercept: float) -> float:
-        return weights @ (expit(intercept + sums) - positive)
+    def loss(intercept_and_stretch: np.ndarray) -> float:
+        intercept, stretch = intercept_and_stretch
+        return _misfit(intercept + stretch * sums, positive, weights) + _PULL_TO_NO_STRETCH * (stretch - 1) ** 2
 
-    return brentq(excess, -sums.max() - _CERTAIN_LOG_ODDS, -sums.min() + _CERTAIN_LOG_ODDS)
+    intercept, stretch = minimize(loss, [point[0], 1], bounds=[(None, None), (_LEAST_STRETCH, None)]).x
+    return np.append(intercept, stretch * point[1:])
+
+
+def _misfit(log_odds: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> float:
+    return -weights @ (log_expit(-log_odds) + targets * log_odds)
